@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from types import CodeType
 from typing import Any
 
@@ -80,14 +80,8 @@ def _by_monitoring(seconds: float) -> Iterator[None]:
         monitoring.free_tool_id(tool)
 
 
-@contextlib.contextmanager
-def tracing(on_call: Callable[..., Any]) -> Iterator[None]:
-    """Report each call of a function in the block, and in any thread that the block starts."""
-    previous = sys.gettrace(), threading.gettrace()
+def trace_new_threads(on_call: Any) -> Any:
+    """Report each call of a function in threads that start from now. Return who was told before."""
+    previous = threading.gettrace()
     threading.settrace(on_call)
-    sys.settrace(on_call)
-    try:
-        yield
-    finally:
-        sys.settrace(previous[0])
-        threading.settrace(previous[1])
+    return previous

@@ -1,27 +1,23 @@
 """One call of an answer. The worker and the notebook's own check share this, so they agree."""
 
 import contextlib
-import gc
 import io
 import random
 import sys
 import traceback
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from types import CodeType, FrameType, FunctionType
 from typing import Any
 
 import numpy as np
 
 from svmkit.grading import host
 from svmkit.grading.check import wire
+from svmkit.grading.check.borrowing import Watch
 from svmkit.grading.check.finder import bench
 from svmkit.grading.check.messages import Callback, Kind, Reply, Request, Respond
 from svmkit.grading.host import Halt
-
-#: In a worker these stand in for parts of Jupyter, which an answer is free to call.
-_KERNEL = ("svmkit.grading.sandbox.shell", "svmkit.grading.sandbox.loop")
 
 
 class _Sink(io.TextIOBase):
@@ -29,12 +25,17 @@ class _Sink(io.TextIOBase):
         return len(text)
 
 
-def invoke(function: Callable[..., Any], request: Request, callback: Callback) -> Reply:
-    """Call `function` on its own copy of the arguments, and describe what happened."""
+def invoke(
+    function: Callable[..., Any], request: Request, callback: Callback, *, innocent: bool = False
+) -> Reply:
+    """Call `function` on its own copy of the arguments, and describe what happened.
+
+    An `innocent` process holds nothing that the request forbids.
+    """
     args = wire.decode(request.args, lambda index: _stand_in(index, callback))
-    watch = _Watch(request.forbid, request.allow)
+    watch = Watch(request.forbid, request.allow, dormant=innocent)
     try:
-        with _quiet_and_repeatable(), watch.watching():
+        with _QuietAndRepeatable(), watch:
             if request.probe:
                 value = wire.encode(bench.serve(function, request.name, request.probe, args))
             else:
@@ -114,84 +115,22 @@ def _line_of(error: BaseException, function: Callable[..., Any]) -> tuple[str, i
     return (last.line or "")[:200], last.lineno or 0
 
 
-class _Watch:
-    """Notices a call into a forbidden module, however the answer came by the function."""
+class _QuietAndRepeatable(warnings.catch_warnings):  # type: ignore[type-arg]
+    """Drops output and warnings, and seeds the global generators so that a mark can be repeated."""
 
-    def __init__(self, forbid: Sequence[str], allow: Sequence[str]) -> None:
-        self.rules = dict.fromkeys(forbid, True) | dict.fromkeys(allow, False)
-        self.packages = tuple(f"{name}." for name in self.rules)
-        self.active = bool(forbid)
-        self.verdicts = dict.fromkeys([__name__, wire.__name__, host.__name__, *_KERNEL], False)
-        self.borrowed = ""
-        self.paused: FrameType | None = None  # while the garbage collector runs
+    def __enter__(self) -> None:
+        super().__enter__()
+        warnings.simplefilter("ignore")
+        random.seed(0)
+        np.random.seed(0)  # noqa: NPY002
+        self._streams, self._errors = (sys.stdout, sys.stderr), np.errstate(all="ignore")
+        self._errors.__enter__()
+        sys.stdout = sys.stderr = _Sink()
 
-    def forbids(self, module: str) -> bool:
-        """Apply the rule for the longest prefix of a module's name."""
-        while module and module not in self.rules:
-            module = module.rpartition(".")[0]
-        return self.active and self.rules.get(module, False)
-
-    @contextlib.contextmanager
-    def watching(self) -> Iterator[None]:
-        """Watch the calls that a block makes."""
-        gc.callbacks.append(self._on_collection)
-        try:
-            with host.tracing(self._on_call) if self.active else contextlib.nullcontext():
-                yield
-        finally:
-            gc.callbacks.remove(self._on_collection)
-
-    def _on_collection(self, phase: str, info: object) -> None:
-        self.paused = sys._getframe().f_back if phase == "start" else None
-
-    def _on_call(self, frame: FrameType, event: str, argument: object) -> None:
-        module = frame.f_globals.get("__name__", "")
-        forbidden = self.verdicts.get(module)
-        if forbidden is None:
-            forbidden = self.verdicts[module] = self.forbids(str(module))
-        if forbidden and not self._excused(frame):
-            self.borrowed = f"{module}.{frame.f_code.co_qualname}"
-            raise Halt
-
-    def _excused(self, frame: FrameType | None) -> bool:
-        """Importing a module is not using it, and an allowed module may call what it needs.
-
-        Its decorators do not need what they wrap, which is most of scikit-learn's functions.
-        """
-        called = None
-        while frame is not None and frame.f_code is not invoke.__code__:
-            module = str(frame.f_globals.get("__name__", ""))
-            if frame.f_code.co_filename.startswith("<frozen importlib"):
-                return True
-            if frame.f_code.co_qualname in ("__getattr__", "__dir__") and self.forbids(module):
-                return True
-            if self.paused and frame.f_back is self.paused and self.forbids(module):
-                return True  # the collector is closing something that earlier code left behind
-            is_allowed = not self.forbids(module) and module.startswith(self.packages)
-            if is_allowed and not _wraps(frame, called):
-                return True
-            called, frame = frame.f_code, frame.f_back
-        return False
-
-
-def _wraps(frame: FrameType, called: CodeType | None) -> bool:
-    """Tell whether a frame is that of a decorator's closure around the code that it called."""
-    held = (frame.f_locals.get(name) for name in frame.f_code.co_freevars)
-    return any(isinstance(value, FunctionType) and value.__code__ is called for value in held)
-
-
-@contextlib.contextmanager
-def _quiet_and_repeatable() -> Iterator[None]:
-    """Drop output and warnings, and seed the global generators so that a mark can be repeated."""
-    random.seed(0)
-    np.random.seed(0)  # noqa: NPY002
-    with (
-        contextlib.redirect_stdout(_Sink()),
-        contextlib.redirect_stderr(_Sink()),
-        warnings.catch_warnings(action="ignore"),
-        np.errstate(all="ignore"),
-    ):
-        yield
+    def __exit__(self, *raised: Any) -> None:
+        sys.stdout, sys.stderr = self._streams
+        self._errors.__exit__(*raised)
+        super().__exit__(*raised)
 
 
 @contextlib.contextmanager

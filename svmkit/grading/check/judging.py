@@ -2,8 +2,9 @@
 
 import contextlib
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -36,7 +37,13 @@ def judge(
     return explained(result, exercise, attempts, respond, seed, rule) if explain else result
 
 
-def tried(task: Task, respond: Respond, seed: int, rule: int = RULE) -> list[Attempt]:
+def tried(
+    task: Task,
+    respond: Respond,
+    seed: int,
+    rule: int = RULE,
+    attempt: Callable[[Task, Any, Respond, float], Attempt] = attempt,
+) -> list[Attempt]:
     """Try an answer on the problems in order, for as long as the rule says."""
     attempts, stops = [], 0
     for case in problems(task, seed, rule):

@@ -34,6 +34,9 @@ class Kind(StrEnum):
     CALLBACK = "callback"  # it is calling a function that the check gave it, and waits
 
 
+_KINDS = {kind.value: kind for kind in Kind}
+
+
 @dataclass(frozen=True)
 class Reply:
     """How a call or a statement went."""
@@ -50,8 +53,8 @@ class Reply:
         match message:
             case {"kind": str(kind), "text": str(text), "value": value, "where": str(where)}:
                 line = message.get("line", 0)
-                if kind in tuple(Kind) and type(line) is int and 0 <= line < 10**6:
-                    return cls(Kind(kind), text[:MAX_TEXT], value, where[:MAX_TEXT], line)
+                if kind in _KINDS and type(line) is int and 0 <= line < 10**6:
+                    return cls(_KINDS[kind], text[:MAX_TEXT], value, where[:MAX_TEXT], line)
         return NOT_PLAIN
 
 

@@ -33,11 +33,9 @@ def encode(value: Any, functions: list[Any] | None = None, limit: int = MAX_ITEM
 
     def spend(items: int, width: int = 0) -> None:
         nonlocal entries, characters, widest
-        entries, characters, widest = (
-            entries + items,
-            characters + items * width,
-            max(widest, width),
-        )
+        entries += items
+        if width:
+            characters, widest = characters + items * width, max(widest, width)
         # Made into an array, every entry would be as wide as the longest string.
         if entries + characters > limit or entries * widest > 20 * MAX_ITEMS:
             raise NotPlainError(f"something with more than {limit:,} entries")
@@ -53,6 +51,8 @@ def encode(value: Any, functions: list[Any] | None = None, limit: int = MAX_ITEM
         if kind is list or kind is tuple:
             parts = [walk(entry) for entry in item]
             return parts if kind is list else {"tuple": parts}
+        if kind is np.float64:
+            return float(item)
         if isinstance(item, np.bool_):
             return bool(item)
         if isinstance(item, numbers.Integral):
@@ -130,9 +130,9 @@ def _encode_array(array: np.ndarray) -> list[Any]:
 
 
 def _decode_array(dtype: str, shape: list[int], content: str) -> np.ndarray:
-    if np.dtype(dtype).kind not in "biufcU" or _extent(shape[:64]) > MAX_ITEMS:
+    if (kind := np.dtype(dtype)).kind not in "biufcU" or _extent(shape[:64]) > MAX_ITEMS:
         raise ValueError(dtype, shape)
-    return np.frombuffer(a2b_base64(content), dtype=dtype).reshape(shape).copy()
+    return np.frombuffer(a2b_base64(content), kind).reshape(shape).copy()
 
 
 def send(stream: IO[bytes], message: dict[str, Any]) -> None:

@@ -46,7 +46,7 @@ class Connection:
         preload: Collection[str] = (),
     ) -> None:
         self.layers: tuple[str, ...] = ()
-        self._launcher = launcher(seen, wrapped="bubblewrap" in layers)
+        self._launcher = launcher(seen, preload, wrapped="bubblewrap" in layers)
         self._launcher.start(preload)
         self.folder = self._launcher.folder
         self._meter: Meter | None = None

@@ -21,6 +21,8 @@ from svmkit.grading.sandbox import folder, view
 from svmkit.grading.sandbox.meter import family
 
 _PATIENCE = 120  # seconds for a server to end its worker, however busy the machine
+#: Any other import makes every later fork of a server slower, so it gets a second server.
+_LIGHT = ("cvxopt", "numpy", "scipy", "svmkit.grading")
 
 
 class SandboxError(RuntimeError):
@@ -114,9 +116,9 @@ class Launcher:
 class _Server(Launcher):
     """A warm server, which goes back among the idle ones when its worker has ended."""
 
-    def __init__(self, seen: view.View, wrapped: bool) -> None:
+    def __init__(self, seen: view.View, wrapped: bool, light: bool) -> None:
         super().__init__()
-        self.key = os.getpid(), seen, wrapped
+        self.key, self.light = (os.getpid(), seen, wrapped), light
         command = view.command("svmkit.grading.sandbox.server")
         if wrapped:
             command = view.bubblewrap(shutil.which("bwrap") or "bwrap", seen, self.folder) + command
@@ -142,14 +144,14 @@ class _Server(Launcher):
             raise SandboxError("the process that starts workers was killed")
         self._hang_up()
         with _lock:
-            _idle.append(self)
+            _idle[self.light].append(self)
 
     def close(self) -> None:
         super().close()
         self.control.close()
 
 
-_idle: list[_Server] = []
+_idle: dict[bool, list[_Server]] = {True: [], False: []}  # by whether they are light
 _lock = threading.Lock()
 
 
@@ -166,26 +168,27 @@ def can_fork() -> bool:
     return sys.platform == "linux" and hasattr(os, "fork")
 
 
-def launcher(seen: view.View, *, wrapped: bool) -> Launcher:
+def launcher(seen: view.View, preload: Collection[str], *, wrapped: bool) -> Launcher:
     """Return a launcher for one caller's use, inside bubblewrap if `wrapped`."""
     if not can_fork():
         return Launcher()
-    while server := _take_idle():
+    light = all(module.startswith(_LIGHT) for module in preload)
+    while server := _take_idle(light):
         if server.key == (os.getpid(), seen, wrapped) and server.process.poll() is None:
             return server
         if server.key[0] == os.getpid():
             server.close()
-    return _Server(seen, wrapped)
+    return _Server(seen, wrapped, light)
 
 
 @atexit.register
 def close_idle() -> None:
     """End the servers that are waiting for work."""
-    while server := _take_idle():
+    while server := _take_idle(light=True) or _take_idle(light=False):
         if server.key[0] == os.getpid():  # and not inherited from a parent that still uses it
             server.close()
 
 
-def _take_idle() -> _Server | None:
+def _take_idle(light: bool) -> _Server | None:
     with _lock:
-        return _idle.pop() if _idle else None
+        return _idle[light].pop() if _idle[light] else None

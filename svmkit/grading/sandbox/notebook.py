@@ -8,6 +8,7 @@ import codeop
 import importlib
 import inspect
 import linecache
+import operator
 import os
 import site
 import sys
@@ -16,6 +17,7 @@ from dataclasses import replace
 from types import CodeType, ModuleType
 from typing import Any
 
+import svmkit
 from svmkit.grading.check.calls import describe, invoke
 from svmkit.grading.check.checker import Checker
 from svmkit.grading.check.messages import Callback, Kind, Reply, Request
@@ -24,6 +26,9 @@ from svmkit.grading.sandbox.leftovers import Snapshot
 from svmkit.grading.sandbox.shell import shell
 
 _SHELL, _LOOP = shell(), loop.install()
+#: All of svmkit that a worker needs for itself. None of it solves anything.
+_OWN_PARTS = {*vars(svmkit)}
+_GIVEN_IMPORT = "from svmkit.grading import Checker"
 
 
 class Notebook:
@@ -51,6 +56,7 @@ class Notebook:
         Checker._enabled = False
         site.setquit()
         os.chdir(start)
+        self.may_name_svmkit = bool(os.listdir(home))  # as any module that came with it may
         self.has_exercises = os.path.exists("exercises.py")
         if script:
             self.names["__file__"] = os.path.join(start, script)
@@ -65,10 +71,12 @@ class Notebook:
     ) -> Reply:
         """Run a statement. The first of each cell brings the cell's file name, text and count."""
         _SHELL.note = ""
+        self.may_name_svmkit |= "svmkit" in source and source != _GIVEN_IMPORT
         try:
             if listing:
                 self._begin(*listing)
             code = self.compile(f"{source}\n", self.filename, "eval" if is_output else "exec")
+            self.may_name_svmkit |= _defines_a_use_of_the_checker(code)
             value = self._evaluate(_moved(code, line - 1))
             if value is not None:
                 self._remember(value)
@@ -83,21 +91,28 @@ class Notebook:
     def call(self, request: Request, callback: Callback) -> Reply:
         """Call an answer."""
         # A scratch line such as `bias = bias(K, y, alpha, C)` or `%reset` must not cost the answer.
-        self.names |= {name: kept for name, kept in self.kept.items() if not self._usable(name)}
-        self.names |= {
-            name: was for name, was in _SHELL.forgotten.items() if name not in self.names
-        }
+        if not all(map(operator.is_, map(self.names.get, self.kept), self.kept.values())):
+            self.names |= {name: kept for name, kept in self.kept.items() if not self._usable(name)}
+        for name, was in _SHELL.forgotten.items():
+            self.names.setdefault(name, was)
         if not callable(function := self.names.get(request.name)):
             return Reply(Kind.MISSING)
         self.snapshot = self.snapshot or Snapshot(self.names, self.home)
         # The course's folder of that name is out of reach, so this can only be the student's own.
         if "exercises" in sys.modules or self.has_exercises:
             request = replace(request, forbid=tuple({*request.forbid} - {"exercises"}))
-        return self._within_limits(invoke(function, request, callback))
+        innocent = not any(map(self._holds, request.forbid))
+        return self._within_limits(invoke(function, request, callback, innocent=innocent))
 
     def is_clean(self) -> bool:
         """Tell whether the calls so far have left nothing behind that could harm another."""
         return self.snapshot is None or self.snapshot.holds()
+
+    def _holds(self, module: str) -> bool:
+        """Tell whether the student's code could have got hold of anything in a module."""
+        if module == "svmkit":
+            return self.may_name_svmkit or vars(svmkit).keys() != _OWN_PARTS
+        return module in sys.modules
 
     def _begin(self, filename: str, text: str, count: int) -> None:
         self.filename = filename
@@ -141,6 +156,14 @@ class Notebook:
 
     def _usable(self, name: str) -> bool:
         return callable(value := self.names.get(name)) or isinstance(value, ModuleType)
+
+
+def _defines_a_use_of_the_checker(code: CodeType) -> bool:
+    return any(
+        {"check", "Checker"} & {*inner.co_names} or _defines_a_use_of_the_checker(inner)
+        for inner in code.co_consts
+        if isinstance(inner, CodeType)
+    )
 
 
 def _moved(code: CodeType, lines: int) -> CodeType:
