@@ -13,10 +13,11 @@ PARTIAL = ".svmkit-partial"
 
 
 @contextmanager
-def replacing(path: FilePath, *, private: bool = False) -> Iterator[BinaryIO]:
+def replacing(path: FilePath, *, private: bool = False, derived: bool = False) -> Iterator[BinaryIO]:
     """Yield a stream whose contents replace `path` if the block ends without an error.
 
-    A private file can be read only by its owner.
+    A private file can be read only by its owner. A derived one is made again by the next run, so
+    it is not worth waiting for the disk to guard it against a power cut.
     """
     if os.path.exists(path) and not os.path.isfile(path):  # a pipe or a device: never replace it
         with open(path, "wb") as stream:
@@ -30,8 +31,9 @@ def replacing(path: FilePath, *, private: bool = False) -> Iterator[BinaryIO]:
     try:
         with open(partial, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:
             yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
+            if not derived:
+                stream.flush()
+                os.fsync(stream.fileno())
         if target.exists() and not private:
             shutil.copymode(target, partial)
         os.replace(partial, target)
@@ -39,8 +41,8 @@ def replacing(path: FilePath, *, private: bool = False) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
-def write_atomically(path: Path, data: bytes, *, private: bool = False) -> None:
+def write_atomically(path: Path, data: bytes, *, private: bool = False, derived: bool = False) -> None:
     """Replace `path` with `data`, unless it holds that already."""
     if not (path.is_file() and path.read_bytes() == data):
-        with replacing(path, private=private) as stream:
+        with replacing(path, private=private, derived=derived) as stream:
             stream.write(data)

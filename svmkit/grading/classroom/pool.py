@@ -4,17 +4,22 @@ A job carries the file's bytes and gets back a result, so only the process that 
 touches the download or the results. Jobs are drawn a few at a time, which keeps memory flat.
 """
 
+import functools
+import gc
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from svmkit.grading.assignment import find_exercise
 from svmkit.grading.errors import InputError
+from svmkit.grading.exercise import Exercise
 from svmkit.grading.marker.marking import mark
 from svmkit.grading.recipe import Recipe
 from svmkit.grading.result import RULE, Result, Status
@@ -42,10 +47,15 @@ class Job:
     companions: Mapping[str, bytes] = field(default_factory=dict)
 
 
+@functools.lru_cache(maxsize=1)
+def _exercise(plan: Plan) -> Exercise:
+    return find_exercise(plan.exercise)
+
+
 def _mark(plan: Plan, job: Job) -> tuple[str, Result]:
     try:
         result = mark(
-            find_exercise(plan.exercise),
+            _exercise(plan),
             job.data,
             filename=job.filename,
             seed=plan.seed,
@@ -64,8 +74,8 @@ def _failure(plan: Plan, why: str) -> Result:
     return Result(os.path.basename(name), Status.ERROR, reason, seed=plan.seed)
 
 
-def _end_with(parent: int) -> None:
-    """End this worker when the run does: joblib's workers would outlive a killed one."""
+def _set_up(parent: int) -> None:
+    """Make this process end when the run does: joblib's workers would outlive a killed one."""
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -76,6 +86,11 @@ def _end_with(parent: int) -> None:
     signal.signal(signal.SIGINT, lambda number, frame: None)
     if os.name == "posix":
         threading.Thread(target=watch, daemon=True).start()
+    if sys.platform == "linux":
+        # Or each of a student's replies would push their code off its core, to be read at once.
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+    gc.freeze()
 
 
 def on_cores(plan: Plan, jobs: Iterator[Job], workers: int) -> Iterator[tuple[str, Result]]:
@@ -89,7 +104,7 @@ def on_cores(plan: Plan, jobs: Iterator[Job], workers: int) -> Iterator[tuple[st
     from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
     def start() -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(workers, initializer=_end_with, initargs=(os.getpid(),))
+        return ProcessPoolExecutor(workers, initializer=_set_up, initargs=(os.getpid(),))
 
     pool = start()
     running: dict[Future[tuple[str, Result]], Job] = {}

@@ -75,7 +75,7 @@ def publish(store: Store, marked: Marked) -> Published:
     summary = Summary(settings.points)
     for member in marked.members:
         grade, page = grade_of(member, marked, store), store.report(member.student)
-        write_atomically(page, student_page(grade, title, settings).encode())
+        write_atomically(page, student_page(grade, title, settings).encode(), derived=True)
         summary.add(grade, page.name)
     # The record of someone who has gone is kept, but no page that no table links to.
     last = read_register(store.folder)

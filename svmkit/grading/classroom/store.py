@@ -161,9 +161,11 @@ class Store:
             return None
 
     def save(self, record: Record) -> None:
-        listings = [vars(listing) for listing in record.listings]
-        data = {**vars(record), "result": record.result.to_dict(), "listings": listings}
-        write_atomically(self._path(record.student), versioned(data), private=True)
+        result = {"version": RESULT_VERSION, **vars(record.result)}
+        data = {"version": FORMAT_VERSION, **vars(record), "result": result}
+        # A value to a line, but not indented, which would take five times as long.
+        text = json.dumps(data, default=vars, separators=(",\n", ": "))
+        write_atomically(self._path(record.student), f"{text}\n".encode(), private=True)
 
     def records(self) -> Iterator[Record]:
         """Yield every record that can be read, the most recently written first."""

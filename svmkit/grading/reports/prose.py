@@ -86,4 +86,11 @@ def _parser() -> MarkdownIt:
 
 def prose(markdown: str, pictures: Mapping[str, str] | None = None) -> Markup:
     """Render a question or an answer. `pictures` holds the data of each, by its address."""
-    return Markup(_parser().render(plain(markdown), {"pictures": pictures or {}}))
+    if pictures is None:
+        return _shared(markdown)
+    return Markup(_parser().render(plain(markdown), {"pictures": pictures}))
+
+
+@functools.lru_cache(maxsize=256)  # a question or a line of a rubric is on every page
+def _shared(markdown: str) -> Markup:
+    return prose(markdown, {})

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 MAX_BYTES = 100_000_000
 MAX_ENTRIES = 1_000
 MAX_THREADS = 100
+_UNTOUCHED = 0  # the date that `fill` gives a folder which it leaves empty
 
 #: Each path's size, and when it was changed.
 Listing = dict[str, tuple[int, int]]
@@ -34,6 +35,14 @@ def listing(folder: str) -> Listing:
     except OSError:
         found[folder] = MAX_BYTES + 1, 0
     return found
+
+
+def seems_empty(folder: str) -> bool:
+    """Tell quickly that nothing has been put in a folder. Its owner could forge that."""
+    try:
+        return os.stat(folder).st_mtime_ns == _UNTOUCHED
+    except OSError:
+        return False
 
 
 def excess(threads: int, files: Listing) -> str:
@@ -74,6 +83,9 @@ def fill(folder: str, files: Mapping[str, bytes]) -> str:
             os.makedirs(os.path.dirname(path), exist_ok=True)
             with open(path, "wb") as stream:
                 stream.write(data)
+    if not os.listdir(folder):
+        with contextlib.suppress(OSError):
+            os.utime(folder, ns=(_UNTOUCHED, _UNTOUCHED))
     owner = os.stat(folder)
     if files and hasattr(os, "geteuid") and owner.st_uid != os.geteuid():
         for path in listing(folder):

@@ -4,6 +4,8 @@ import ast
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any
 
 from svmkit.grading.grade import Listing
 
@@ -36,12 +38,14 @@ def listings(cells: Mapping[str, str], tasks: Iterable[str]) -> Iterator[Listing
 def definitions(source: str) -> Iterator[tuple[str, int, str]]:
     """Yield the name, the first line's number and the text of each top-level definition."""
     lines = source.split("\n")
-    try:
-        with warnings.catch_warnings(action="ignore"):
+    starts = [number for number, line in enumerate(lines, 1) if _START.match(line)]
+    spans: list[Any] = [*zip(starts, [n - 1 for n in starts[1:]] + [len(lines)], strict=False)]
+    if len(starts) > 1:  # some may be inside a string or a bracket
+        with (
+            warnings.catch_warnings(action="ignore"),
+            suppress(SyntaxError, ValueError, RecursionError, MemoryError),  # a magic, or a slip
+        ):
             spans = [(node.lineno, node.end_lineno) for node in ast.parse(source).body]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):  # a magic, or a slip
-        starts = [number for number, line in enumerate(lines, 1) if _START.match(line)]
-        spans = [*zip(starts, [start - 1 for start in starts[1:]] + [len(lines)], strict=False)]
     for first, last in spans:
         if found := _DEFINES.match(lines[first - 1]):
             yield found[1] or found[2], first, "\n".join(lines[first - 1 : last]).rstrip()
