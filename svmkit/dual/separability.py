@@ -1,7 +1,7 @@
 """Whether a hard margin or tube exists, decided before a solver chases a missing maximum."""
 
 import numpy as np
-from scipy.optimize import nnls
+import scipy  # which loads scipy.optimize, slowly, only when it is used
 
 from svmkit._checks import Floats, Mask
 from svmkit.kernels import Gram
@@ -50,7 +50,8 @@ def require_tube(K: Gram, y: Floats, epsilon: float, strict: Mask) -> None:
     still = np.vstack([X.T / (np.linalg.norm(X, axis=1).max() or 1.0), np.ones(len(y))])
     rise = np.concatenate([y - epsilon, -y - epsilon]) / np.ptp(y)
     system = np.vstack([np.hstack([still, -still]), rise])
-    if nnls(system, np.eye(len(system))[-1], maxiter=60 * len(y))[1] < TOUCHING:
+    _, residual = scipy.optimize.nnls(system, np.eye(len(system))[-1], maxiter=60 * len(y))
+    if residual < TOUCHING:
         raise NotSeparableError(
             f"No function with this kernel comes within epsilon={epsilon:g} of every target, so "
             "no tube holds them all. Use a finite C to allow slack, or raise epsilon."
@@ -67,7 +68,7 @@ def hulls_meet(X: Floats, y: Floats) -> bool:
     radius = np.linalg.norm(X, axis=1).max() or 1.0
     system = np.vstack([X.T * y / radius, y > 0, y < 0])
     target = np.concatenate([np.zeros(X.shape[1]), [1, 1]])
-    _, residual = nnls(system, target, maxiter=30 * len(y))
+    _, residual = scipy.optimize.nnls(system, target, maxiter=30 * len(y))
     return bool(residual < TOUCHING)
 
 

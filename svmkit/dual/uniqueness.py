@@ -1,8 +1,8 @@
 """Whether an optimal α is the only one. w always is; α need not be."""
 
 import numpy as np
+import scipy  # which loads scipy.optimize, slowly, only when it is used
 from scipy.linalg import null_space
-from scipy.optimize import linprog
 
 from svmkit._checks import Floats
 from svmkit.dual import kkt
@@ -44,7 +44,7 @@ def is_unique(problem: DualProblem, alpha: Floats, G: Floats) -> bool:
     if len(moves) == 0 or np.linalg.matrix_rank(moves, tol=1e-8) < flat.shape[1]:
         return False  # some flat direction moves free multipliers only
     # Can the multipliers at a bound all move inwards or stay, and not all stay?
-    furthest = linprog(
+    furthest = scipy.optimize.linprog(
         -moves.sum(axis=0),
         A_ub=np.vstack([-moves, moves]),
         b_ub=np.repeat([0.0, 1.0], len(moves)),

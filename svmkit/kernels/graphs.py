@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import LinearOperator, cg
 
 from svmkit._checks import Floats, Indices, Mask, require_integer, require_number
 from svmkit.kernels.items import Items
@@ -143,6 +142,8 @@ class RandomWalk(_GraphKernel):
 
         total = ones = same.astype(float)
         if self.steps is None and same.any():
+            from scipy.sparse.linalg import LinearOperator, cg
+
             system = LinearOperator((same.size,) * 2, lambda v: v - step(v).ravel(), dtype=float)
             return cg(system, ones.ravel(), rtol=1e-13)[0].reshape(same.shape)
         for _ in range(self.steps or 0):

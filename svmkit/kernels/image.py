@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.spatial.distance import cdist
 
 from svmkit._checks import Floats, require_integer
 from svmkit._images import as_images, require_image_shape
@@ -121,6 +120,8 @@ class HistogramIntersection(Kernel):
         return X
 
     def evaluate(self, X: Items, Z: Items) -> Floats:
+        from scipy.spatial.distance import cdist
+
         # min(a, b) = (a + b − |a − b|) / 2, which needs no array of shape (n, m, d).
         twice = X.sum(axis=1)[:, None] + Z.sum(axis=1) - cdist(X, Z, "cityblock")
         return np.maximum(twice / 2, 0)

@@ -5,7 +5,6 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import svds
 
 from svmkit._checks import Floats, require_integer
 from svmkit._memory import require_memory
@@ -64,6 +63,8 @@ class LatentSemantic(Kernel):
         if 4 * k < min(X.shape) and abs(X).max() > 0:
             # Lanczos iteration needs only products with X, which therefore stays sparse.
             start = np.random.default_rng(0).normal(size=min(X.shape))
+            from scipy.sparse.linalg import svds
+
             _, sigma, Vt = svds(X, k, v0=start)
         else:
             job = f"Finding {k:,} directions of a {X.shape[0]:,} × {X.shape[1]:,} corpus"

@@ -24,6 +24,12 @@ class _Sink(io.TextIOBase):
     def write(self, text: str) -> int:
         return len(text)
 
+    def close(self) -> None:
+        """Stay open, for the next call."""
+
+
+_SINK = _Sink()
+
 
 def invoke(
     function: Callable[..., Any], request: Request, callback: Callback, *, innocent: bool = False
@@ -125,7 +131,7 @@ class _QuietAndRepeatable(warnings.catch_warnings):  # type: ignore[type-arg]
         np.random.seed(0)  # noqa: NPY002
         self._streams, self._errors = (sys.stdout, sys.stderr), np.errstate(all="ignore")
         self._errors.__enter__()
-        sys.stdout = sys.stderr = _Sink()
+        sys.stdout = sys.stderr = _SINK
 
     def __exit__(self, *raised: Any) -> None:
         sys.stdout, sys.stderr = self._streams

@@ -1,5 +1,7 @@
 """What passes between a check and the place where an answer runs."""
 
+import functools
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -18,6 +20,11 @@ class Request:
     forbid: tuple[str, ...] = ()
     allow: tuple[str, ...] = ()
     probe: dict[str, Any] | None = None  # a request to `finder.bench`, in place of the call
+
+    @functools.cached_property
+    def text(self) -> str:
+        """The fields as JSON. A whole class is sent the same requests."""
+        return json.dumps(vars(self))
 
 
 class Kind(StrEnum):

@@ -135,9 +135,9 @@ def _decode_array(dtype: str, shape: list[int], content: str) -> np.ndarray:
     return np.frombuffer(a2b_base64(content), kind).reshape(shape).copy()
 
 
-def send(stream: IO[bytes], message: dict[str, Any]) -> None:
-    """Write one message, preceded by its length."""
-    body = json.dumps(message).encode()
+def send(stream: IO[bytes], message: dict[str, Any] | str) -> None:
+    """Write one message, which may be JSON already, preceded by its length."""
+    body = (message if isinstance(message, str) else json.dumps(message)).encode()
     stream.write(_HEADER.pack(len(body)) + body)
     stream.flush()
 

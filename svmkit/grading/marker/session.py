@@ -118,7 +118,7 @@ class Session:
             late = f"came after the notebook's {self._seconds:g} seconds ran out"
             return [Reply(Kind.STOPPED, late)]
         self._task = name
-        replies = [*self._worker.ask_many([*map(vars, requests)], seconds, callback)]
+        replies = [*self._worker.ask_many(requests, seconds, callback)]
         for done, reply in enumerate(replies):
             if self._deserves_another_try(reply, seconds[done], name):
                 self.close()
@@ -129,6 +129,8 @@ class Session:
 
     def _deserves_another_try(self, reply: Reply, seconds: float, subject: str) -> bool:
         """Tell whether the machine, or what an earlier task left, may be at fault. Once each."""
+        if reply.kind is Kind.VALUE:
+            return False
         no_room = reply.kind is Kind.RAISED and _NO_ROOM.search(reply.text) is not None
         cut_short = reply.kind is Kind.STOPPED and reply.text != out_of_time(seconds)
         if not (no_room or cut_short):

@@ -1,6 +1,6 @@
 """The marker's end of one worker: send a message, and wait for the reply within limits."""
 
-import contextlib
+import json
 import math
 import threading
 import time
@@ -9,7 +9,7 @@ from typing import Any
 
 from svmkit.grading.check import wire
 from svmkit.grading.check.calls import out_of_time
-from svmkit.grading.check.messages import Callback, Kind, Reply
+from svmkit.grading.check.messages import Callback, Kind, Reply, Request
 from svmkit.grading.sandbox.launch import SandboxError, launcher
 from svmkit.grading.sandbox.meter import TICK, Meter
 from svmkit.grading.sandbox.view import DEVICES, View
@@ -75,7 +75,7 @@ class Connection:
 
     def ask_many(
         self,
-        messages: Sequence[dict[str, Any]],
+        messages: Sequence[dict[str, Any] | Request],
         seconds: Sequence[float],
         callback: Callback | None = None,
     ) -> Iterator[Reply]:
@@ -84,7 +84,8 @@ class Connection:
         Each has its own limit. The worker answers the first, and more for as long as that is
         quick. Take all the replies before asking again.
         """
-        message: dict[str, Any] | None = {"batch": messages}
+        texts = (m.text if isinstance(m, Request) else json.dumps(m) for m in messages)
+        message: str | None = f'{{"batch": [{", ".join(texts)}]}}'
         for allowed in seconds:
             reply, message = self._wait(message, allowed, callback), None
             yield reply
@@ -97,9 +98,7 @@ class Connection:
             self._closed.set()
         self._launcher.end(sealed="seccomp" in self.layers)
 
-    def _wait(
-        self, message: dict[str, Any] | None, seconds: float, callback: Callback | None
-    ) -> Reply:
+    def _wait(self, message: str | None, seconds: float, callback: Callback | None) -> Reply:
         meter, self._heard = self.meter, time.monotonic()
         limit = meter.seconds + seconds
         self._limits = limit, self._heard + PATIENCE + seconds
@@ -122,18 +121,19 @@ class Connection:
             return Reply(Kind.STOPPED, meter.excess or out_of_time(seconds))
         raise SandboxError("this machine is too busy to run the code")
 
-    def _reply(self, message: dict[str, Any] | None) -> Reply:
+    def _reply(self, message: dict[str, Any] | str | None) -> Reply:
         if (heard := self._exchange(message)) is None:
             return ENDED
         self._more = heard.get("more") is True
         return Reply.read(heard)
 
-    def _exchange(self, message: dict[str, Any] | None) -> dict[str, Any] | None:
-        with contextlib.suppress(OSError, EOFError):
+    def _exchange(self, message: dict[str, Any] | str | None) -> dict[str, Any] | None:
+        try:
             if message is not None:
                 wire.send(self._launcher.writer, message)
             return wire.receive(self._launcher.reader)
-        return None
+        except (OSError, EOFError):
+            return None
 
     def _watch(self) -> None:
         while not self._closed.wait(TICK):

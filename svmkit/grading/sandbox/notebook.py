@@ -47,7 +47,7 @@ class Notebook:
     """
 
     def __init__(self, home: str, start: str, keep: list[str], script: str) -> None:
-        self.home, self.keep, self.names = home, keep, _SHELL.user_ns
+        self.home, self.keep, self.names = home, {*keep}, _SHELL.user_ns
         self.kept: dict[str, Any] = {}
         self.compile = codeop.Compile()  # it remembers imports from __future__
         self.compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -85,7 +85,8 @@ class Notebook:
         except BaseException as error:
             return self._within_limits(Reply(Kind.RAISED, describe(error)))
         finally:
-            self.kept |= {name: self.names[name] for name in self.keep if self._usable(name)}
+            bound = self.keep & self.names.keys()
+            self.kept |= {name: self.names[name] for name in bound if self._usable(name)}
         return self._within_limits(Reply(Kind.RAISED if _SHELL.note else Kind.VALUE, _SHELL.note))
 
     def call(self, request: Request, callback: Callback) -> Reply:

@@ -64,6 +64,9 @@ _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _MODE_FILTER = 1, 22, 
 
 _LIBC = ctypes.CDLL(None)
 
+_INSTRUCTION = struct.Struct("HBBI")
+_MY_ID = 0xA5A5A5A5  # stands for the process's number until that is known
+
 Instruction = tuple[int, int, int, int]  # operation, jump if true, jump if false, operand
 
 
@@ -88,17 +91,25 @@ def forgo_privileges() -> bool:
 
 def restrict() -> bool:
     """Filter this process's system calls for good. Return False if the system cannot."""
-    if os.uname().machine not in _MACHINES or sys.maxsize < 2**32:
+    if not _PARTS:
         return False
-    instructions = _filter(*_MACHINES[os.uname().machine])
-    code = b"".join(struct.pack("HBBI", *instruction) for instruction in instructions)
-    program = _Program(len(instructions), code)
+    code = os.getpid().to_bytes(4, sys.byteorder).join(_PARTS)
+    program = _Program(len(code) // _INSTRUCTION.size, code)
     return forgo_privileges() and prctl(_PR_SET_SECCOMP, _MODE_FILTER, ctypes.addressof(program))
+
+
+def _assembled() -> list[bytes]:
+    """Return this machine's filter, cut where the process's number goes."""
+    if os.uname().machine not in _MACHINES or sys.maxsize < 2**32:
+        return []
+    instructions = _filter(*_MACHINES[os.uname().machine])
+    code = b"".join(_INSTRUCTION.pack(*instruction) for instruction in instructions)
+    return code.split(_MY_ID.to_bytes(4, sys.byteorder))
 
 
 def _filter(column: int, architecture: int) -> list[Instruction]:
     allow = [(_RETURN, 0, 0, _ALLOW)]
-    myself = _require(0, [os.getpid()])
+    myself = _require(0, [_MY_ID])
     # Early Landlock lets a file that is opened without write access be truncated.
     opening = [os.O_RDONLY, *(m | t for m in (os.O_WRONLY, os.O_RDWR) for t in (0, os.O_TRUNC))]
     conditions = {
@@ -140,3 +151,6 @@ def _require(
         *((_IF_EQUAL, len(values) - i, 0, value) for i, value in enumerate(values)),
         (_RETURN, 0, 0, _FAIL | errno.EPERM),
     ]
+
+
+_PARTS = _assembled()  # once, in the server

@@ -49,6 +49,8 @@ class Companions:
 
 def admit(given: Mapping[str, bytes], code: str) -> Companions:
     """Take the files that are safe and within the limits, first those that `code` names."""
+    if not given:
+        return Companions({}, {}, (), ())
     modules = _modules(given, code)
     words = _words([code, *modules.values()])
     named = {name for name in given if name in modules or _is_named(name, words)}

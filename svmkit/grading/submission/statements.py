@@ -1,6 +1,7 @@
 """Splitting a submission's cells into plain Python statements, so that each can fail alone."""
 
 import ast
+import functools
 import re
 import sys
 import warnings
@@ -26,6 +27,7 @@ _BINDING = re.compile(r"try:|[\w\[\]\"'., ]+(:[^=\n]+)?=")
 # Python's parser needs memory as the square of the length of a dotted name in an import.
 _ENDLESS_NAME = re.compile(r"(?:\.[\s\\]*+\w++[\s\\]*+){500}")
 _REPAIR_BUDGET = 5_000_000  # characters parsed again, over all the repairs of one submission
+_SHORT_CELL = 2_000  # characters
 
 
 @dataclass(frozen=True)
@@ -144,7 +146,7 @@ class _Splitter:
                     raise MemoryError
                 if not tidy and _PROMPT.search(text):
                     raise SyntaxError
-                return ast.parse(text).body
+                return _parsed(text) if len(text) <= _SHORT_CELL else ast.parse(text).body
             except SyntaxError as error:
                 if not tidy:
                     lines[:], tidy = magics.tidied(text).split("\n"), True
@@ -183,6 +185,11 @@ class _Splitter:
         reason = f"SyntaxError on line {at + 1} of the cell: {message}"
         self.notes.append(_skipped(number, "\n".join(lines[start:end]), reason))
         lines[start:end] = [""] * (end - start)
+
+
+@functools.lru_cache(maxsize=64)  # most of a notebook's cells were given to the whole class
+def _parsed(cell: str) -> list[ast.stmt]:
+    return ast.parse(cell).body
 
 
 def _sources(

@@ -54,7 +54,7 @@ def test_only_calls_that_hold_nothing_of_a_students_are_sent_ahead(exercise, mon
     ask_many, largest = Connection.ask_many, {}
 
     def counting(self, messages, *rest):
-        name = messages[0].get("name")
+        name = getattr(messages[0], "name", "")
         largest[name] = max(largest.get(name, 0), len(messages))
         return ask_many(self, messages, *rest)
 
