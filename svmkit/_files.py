@@ -13,7 +13,9 @@ PARTIAL = ".svmkit-partial"
 
 
 @contextmanager
-def replacing(path: FilePath, *, private: bool = False, derived: bool = False) -> Iterator[BinaryIO]:
+def replacing(
+    path: FilePath, *, private: bool = False, derived: bool = False
+) -> Iterator[BinaryIO]:
     """Yield a stream whose contents replace `path` if the block ends without an error.
 
     A private file can be read only by its owner. A derived one is made again by the next run, so
@@ -41,7 +43,9 @@ def replacing(path: FilePath, *, private: bool = False, derived: bool = False) -
         partial.unlink(missing_ok=True)
 
 
-def write_atomically(path: Path, data: bytes, *, private: bool = False, derived: bool = False) -> None:
+def write_atomically(
+    path: Path, data: bytes, *, private: bool = False, derived: bool = False
+) -> None:
     """Replace `path` with `data`, unless it holds that already."""
     if not (path.is_file() and path.read_bytes() == data):
         with replacing(path, private=private, derived=derived) as stream:

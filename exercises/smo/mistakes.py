@@ -227,9 +227,10 @@ def other_label(G: Array, K: Array, y: Array, i: int, j: int, u_i: float, u_j: f
 def second_subtracted(
     G: Array, K: Array, y: Array, i: int, j: int, u_i: float, u_j: float
 ) -> Array:
-    """The term for j is subtracted.
+    """The term for j has the wrong sign.
 
-    uⱼ is the change in αⱼ, and carries its own sign. Add both terms.
+    uⱼ is the change in αⱼ, and carries its own sign, so add both terms. Check too that the term for
+    j has the label yⱼ, and not yᵢ.
     """
     Q = signed(K, y)
     return G + Q[i] * u_i - Q[j] * u_j

@@ -95,8 +95,7 @@ def attempt(task: Task, case: Any, respond: Respond, seconds: float | None = Non
     except AssertionError as error:
         invalid = isinstance(error, expect.InvalidAnswerError)
         record.outcome = Outcome.INVALID if invalid else Outcome.WRONG
-        line = traceback.extract_tb(error.__traceback__)[-1].line
-        record.message = str(error) or f"This condition does not hold: {line}"
+        record.message = str(error) or f"This condition does not hold: {_last_line(error)}"
         # A check may have caught the mismatch, to add words of its own.
         record.compared = getattr(error, "compared", getattr(error.__context__, "compared", None))
     except Exception as error:
@@ -111,6 +110,10 @@ def attempt(task: Task, case: Any, respond: Respond, seconds: float | None = Non
     if not record.arguments:
         raise ValueError(f"The check of {task.name} ended without calling the answer.")
     return record
+
+
+def _last_line(error: BaseException) -> str | None:
+    return traceback.extract_tb(error.__traceback__)[-1].line
 
 
 def passes_with(task: Task, case: Any, results: Sequence[Any]) -> bool:

@@ -62,7 +62,11 @@ class Watch:
                 sys.settrace(self._on_call)
 
     def __exit__(self, *raised: object) -> None:
-        if self._active:
+        self.stop()
+
+    def stop(self) -> None:
+        """End the watch, if it has not ended."""
+        if self._on_collection in gc.callbacks:
             if self in sys.meta_path:
                 sys.meta_path.remove(self)
             sys.settrace(self._previous[0])

@@ -54,6 +54,7 @@ def invoke(
     except MemoryError:
         reply = Reply(Kind.STOPPED, "ran out of memory")
     except Halt:
+        watch.stop()  # a time limit that passed during one long step is felt only on the way out
         reply = Reply(Kind.STOPPED, out_of_time(request.seconds))
     except KeyboardInterrupt:
         raise

@@ -8,18 +8,18 @@ from typing import Any
 
 from svmkit.grading import host
 from svmkit.grading.check.finder.edits import Edit, candidates
-from svmkit.grading.check.finder.program import Program
+from svmkit.grading.check.finder.program import Line, Program
 from svmkit.grading.check.finder.reading import observations
 from svmkit.grading.check.finder.running import as_output, from_output, run
 from svmkit.grading.check.finder.shrink import shrink
 from svmkit.grading.check.finder.watch import Watch
 
-BATCH = 32
+MOST_EDITS = 300  # of one version
 MAX_CHARACTERS = 150_000  # of the outputs in one reply
 WATCH_WORK = 6_000
 TRIAL_FACTOR = 2  # an edit may take this many times the work of the answer as it stands
 LEAST_WORK, OPEN_WORK = 500, 4_000
-HASTY_COST = 2.4
+HASTY_EDITS = 25
 
 
 class Version:
@@ -40,11 +40,11 @@ class Version:
 
     @functools.cached_property
     def edits(self) -> list[Edit]:
-        edits = candidates(self.watch, self.passing)
+        edits = candidates(self.watch, self.passing, MOST_EDITS)
         if not (self.watch.is_long and self.is_open_ended):
             return edits
         # Most edits of a loop that does not end will not end either, so first give each a moment.
-        hasty = [edit for edit in edits if edit.cost < HASTY_COST]
+        hasty = edits[:HASTY_EDITS]
         self.hasty = len(hasty)
         return hasty + edits
 
@@ -94,24 +94,33 @@ class Bench:
         return self.versions[-1].watch.work + 4 * len(program.source), len(self.versions) - 1
 
     def screen(
-        self, args: Sequence[Any], version: int, start: int, cost: float, work: int, skip: list[Any]
+        self,
+        args: Sequence[Any],
+        version: int,
+        start: int,
+        work: int,
+        surprise: float,
+        skip: list[Any],
     ) -> tuple[int, Any]:
-        """Run the next few edits up to a cost, but none of a line in `skip`. Say where to go on."""
+        """Run the next few edits up to a surprise, but none of a line in `skip`.
+
+        Return the next one's index, whether it is worth going on, and the outputs that changed.
+        """
         base, spent, size = self.versions[version], 0, 0
+        skipped = {Line(*line) for line in skip}
         args, results = base.remembering(args), list[Any]()
         for index, edit in enumerate(base.edits[start:], start):
-            if edit.cost > cost:
-                break
-            if len(results) >= BATCH or spent >= work or size > MAX_CHARACTERS:
-                return spent, [index, results]
-            if list(edit.line) not in map(list, skip):
+            if edit.surprise > surprise or spent >= work or size > MAX_CHARACTERS:
+                return spent, [index, edit.surprise <= surprise, results]
+            if edit.line not in skipped:
                 limit = LEAST_WORK if index < base.hasty else base.limit
                 trial = run(base.program, edit.changes, args, limit)
                 spent, size = spent + trial.work, size + len(trial.output)
-                if trial.output:
+                # With a function among the arguments, the same output may be reached more rightly.
+                if trial.output and (trial.output != base.watch.output or any(map(callable, args))):
                     lines = [edit.line, *edit.also]
-                    results.append([index, edit.cost, edit.kind, lines, trial.output])
-        return spent, [None, results]
+                    results.append([index, edit.surprise, edit.kind, lines, trial.output])
+        return spent, [len(base.edits), False, results]
 
     def call(self, args: Sequence[Any], version: int, edit: int, work: int) -> tuple[int, Any]:
         """Run one edit on any problem."""
@@ -125,17 +134,17 @@ class Bench:
         return 0, shrink(self.program, base.program, base.edits[edit].changes, args)
 
 
-_bench: Bench | None = None
+current: Bench | None = None
 
 
 def serve(function: Callable[..., Any], name: str, probe: dict[str, Any], args: Any) -> str:
     """Answer one request, in JSON, with the seconds and the work that it took and its reply."""
-    global _bench
+    global current
     began, options = host.clock(), dict(probe)
     if (action := options.pop("do")) == "open":
         program = Program.of(function, name)
-        _bench = Bench(program) if program else None
-        work, reply = 0, _bench is not None
+        current = Bench(program) if program else None
+        work, reply = 0, current is not None
     else:
-        work, reply = getattr(_bench, action)(args, **options)
+        work, reply = getattr(current, action)(args, **options)
     return json.dumps([host.clock() - began, work, reply])

@@ -23,6 +23,8 @@ _EXPLAINS = {
     "cut text": ("dtype",),
     "alias": ("copy",),
     "early return": ("indent",),
+    "discarded": ("discarded",),
+    "last round": ("accumulation",),
     "global": ("outside name",),
     "broadcast": ("shape", "extra step"),
 }
@@ -44,11 +46,9 @@ def examine(
     search, seen, shrunk = Search(task, cases, attempts, respond), {}, []
     problem, edited = search.failing[0], []
     with contextlib.suppress(*_TOLERATED), values.unshown():
-        if not attempts[problem].called or not search.ask(problem, "open"):
+        if not (watched := search.begin()):
             return []
-        if search.passing:
-            search.ask(search.passing[0], "watch_passing")
-        output, observations, steps = search.ask(problem, "watch")
+        output, observations, steps = watched
         seen = dict(_observed(observations, attempts[problem]))
         seen |= dict(_first_bad_step(search, steps))
         # If a fresh copy of the code is right, no edit of it can show anything.

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from types import ModuleType
 from typing import Any
 
+import numpy as np
+
 from svmkit.grading.check.finder.program import Program
 from svmkit.grading.check.finder.running import Meter, seed
 from svmkit.grading.check.finder.watch import Observation, Watch
 
 _CONTAINERS = (list, dict, set)
+_LOOPS = (ast.For, ast.While)
+_NEVER_IN_PLACE = ("append", "delete", "insert", "reshape", "where")  # whatever their arguments
 
 
 def observations(watch: Watch, args: Sequence[Any]) -> Iterator[Observation]:
@@ -18,6 +22,9 @@ def observations(watch: Watch, args: Sequence[Any]) -> Iterator[Observation]:
     yield from (seen[kind] for kind in ("cut number", "cut text", "alias") if kind in seen)
     yield from _kept_state(watch, args)
     yield from _loops_that_never_repeat(watch)
+    yield from _discarded_results(watch)
+    yield from _compared_with_itself(watch)
+    yield from _kept_from_the_last_round(watch)
     yield from _unused_arguments(program, len(args))
     yield from (seen[kind] for kind in ("broadcast", "not finite") if kind in seen)
     yield from _loops_at_their_limit(watch)
@@ -69,6 +76,56 @@ def _loops_that_never_repeat(watch: Watch) -> Iterator[Observation]:
             skips = any(isinstance(node, ast.Continue) for node in ast.walk(loop))
             if watch.visits[last.lineno] and not skips:
                 yield Observation("early return", watch.program.line(last))
+
+
+def _discarded_results(watch: Watch) -> Iterator[Observation]:
+    """Find a line such as ``np.sort(scores)``, written as if it changed its argument."""
+    for node in watch.program.nodes:
+        match node:
+            case ast.Expr(ast.Call(ast.Name("sorted" as name)) as call):
+                pass
+            case ast.Expr(ast.Call(ast.Attribute(owner, name), keywords=[]) as call):
+                is_pure = isinstance(watch.values.get(owner), ModuleType | np.ndarray)
+                if not is_pure or (len(call.args) > 1 and name not in _NEVER_IN_PLACE):
+                    continue
+            case _:
+                continue
+        if isinstance(watch.values.get(call), list | np.ndarray):
+            yield Observation("discarded", watch.program.line(node), (name,))
+
+
+def _compared_with_itself(watch: Watch) -> Iterator[Observation]:
+    """Find an old value and a new one that can never differ, since one was set to the other."""
+    program = watch.program
+    copies = {
+        frozenset([program.text(node.targets[0]), program.text(node.value)]): node
+        for node in program.nodes
+        if isinstance(node, ast.Assign) and watch.visits[node.lineno]
+    }
+    for node, pair in watch.alike.items():
+        if pair and (copy := copies.get(frozenset(map(program.text, pair)))):
+            in_loop = any(isinstance(outer, _LOOPS) for outer in program.around(copy))
+            is_next = 0 < getattr(node, "lineno", 0) - copy.lineno <= 2
+            is_one_array = watch.values[pair[0]] is watch.values[pair[1]]
+            if in_loop and (is_next or (is_one_array and np.ndim(watch.values[pair[0]]))):
+                details = (*map(program.text, pair), str(program.line(node).number))
+                yield Observation("itself", program.line(copy), details)
+
+
+def _kept_from_the_last_round(watch: Watch) -> Iterator[Observation]:
+    """Find a result that each round of a loop replaces, and that only the code after it reads."""
+    program = watch.program
+    for loop in (node for node in program.nodes if isinstance(node, ast.For)):
+        inside = [*ast.walk(loop)]
+        if any(isinstance(node, ast.Break | ast.Return) for node in inside):
+            continue
+        reads = [n for n in program.nodes if isinstance(getattr(n, "ctx", None), ast.Load)]
+        for node in loop.body:
+            match node:
+                case ast.Assign([ast.Name(name)]) if watch.visits[node.lineno] > 1:
+                    uses = [n for n in reads if getattr(n, "id", "") == name]
+                    if uses and all(n.lineno > (loop.end_lineno or 0) for n in uses):
+                        yield Observation("last round", program.line(node), (name,))
 
 
 def _unused_arguments(program: Program, count: int) -> Iterator[Observation]:

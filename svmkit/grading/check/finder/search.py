@@ -7,7 +7,7 @@ not as expected raises, and `findings.examine` then keeps what it has.
 import functools
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,15 +20,15 @@ from svmkit.grading.check.messages import Callback, Kind, Reply, Request, Respon
 from svmkit.grading.result import Outcome
 from svmkit.grading.tasks import Task
 
-#: The work of one search. A unit is about one line of NumPy on a small array.
-WORK = 300_000
-FIRST_EDITS = 0.7  # the share of it that goes to single edits
+# Work is counted in units of about one line of NumPy on a small array.
+FIRST_WORK = 40_000  # for single edits
+BRIEF_WORK = 4_000  # instead, if the mistake is known
+SECOND_WORK, LEADS = 8_000, 2  # for a second edit after each of those that came closest
+RIVALS_WORK = 5_000  # after a fix, for others
+RIVALRY = 1.5  # an edit of another line is a rival if it is at most this much more surprising
+FIRST_BATCH, LAST_BATCH = 1_500, 8_000  # between two looks at the outputs
 CONFIRMING = 400_000  # more, for running a promising edit on the larger problems
 SECONDS = 3.0  # only for code whose single lines are slow, since it makes feedback vary
-RIVALRY = 0.7  # an edit of another line is a rival if it costs at most this much more
-SECOND_COST = 4.1
-BRIEF_COST, BRIEF_WORK = 2.5, 12_000
-LEADS = 3
 _REQUEST, _VERDICT, _CALLBACK = 60, 30, 300  # the work that each is counted as
 
 
@@ -42,11 +42,12 @@ class Trial:
 
     version: int
     index: int
-    cost: float
+    surprise: float
     kind: str
     lines: list[Line]
+    output: str
+    fails: int  # the problem that gave it, or else one on which it is still wrong
     closeness: float = 0.0
-    fails: int = -1  # a problem on which it is still wrong
     passes: frozenset[int] = frozenset()
 
 
@@ -61,8 +62,10 @@ class Search:
         self.failing = [index for index in by_size if attempts[index].failed]
         self.passing = [index for index in by_size if not attempts[index].failed]
         self._order = [*self.failing, *self.passing, *range(len(attempts), len(cases))]
-        self.work = self._confirming = 0
+        self.work = self.confirming = 0
         self.seconds = 0.0
+        self.reached = 0  # how many edits of the latest version have been tried
+        self._wanted: dict[str, Any] = {"surprise": math.inf, "skip": []}
         self.fixes: list[list[Trial]] = []  # each makes every problem pass
         self.leads: list[Trial] = []  # each is only closer
         self.verdict = functools.cache(self._verdict)
@@ -86,51 +89,46 @@ class Search:
         finally:
             expect.objectives.reset(token)
 
+    def begin(self) -> list[Any] | None:
+        """Watch the answer fail. Return its output, what was odd and its steps, if it can be edited."""
+        problem = self.failing[0]
+        if not self.attempts[problem].called or not self.ask(problem, "open"):
+            return None
+        if self.passing:
+            self.ask(self.passing[0], "watch_passing")
+        watched = [*self.ask(problem, "watch")]
+        self.work = 0
+        return watched
+
     def run(self, *, briefly: bool) -> None:
         """Try single edits, and then a second edit after each of the few that came closest."""
-        cost, work = (BRIEF_COST, BRIEF_WORK) if briefly else (math.inf, FIRST_EDITS * WORK)
-        self.fixes += [[fix] for fix in self._scan(0, self.failing[0], cost, work)]
+        work = BRIEF_WORK if briefly else FIRST_WORK
+        fixes, others = self._scan(0, self.failing[0], work)
+        self.fixes += [[fix] for fix in fixes]
         if self.fixes or briefly:
             return
-        leads = sorted(self.leads, key=lambda lead: (-round(lead.closeness, 2), lead.cost))
-        self.leads = list({lead.lines[0]: lead for lead in leads[::-1]}.values())
-        self.leads = [lead for lead in leads if lead in self.leads][:LEADS]
+        self.leads = self._closest(others)
         for lead in self.leads:
-            if lead.closeness >= 1:
-                lead.passes = frozenset(i for i in self._order if self._passes(lead, i))
-        self.leads.sort(key=lambda lead: -len(lead.passes))
-        for number, lead in enumerate(self.leads):
             version = self.ask(lead.fails, "branch", version=0, edit=lead.index)
-            until = self.work + (WORK - self.work) / min(2, len(self.leads) - number)
-            if seconds := self._scan(version, lead.fails, SECOND_COST, until):
+            if seconds := self._scan(version, lead.fails, SECOND_WORK)[0]:
                 self.fixes += [[lead, second] for second in seconds]
                 return
 
-    def _scan(self, version: int, problem: int, cost: float, until: float) -> list[Trial]:
-        """Return the first edit that makes every problem pass, and its rivals on other lines."""
-        fixes: list[Trial] = []
-        before = closeness(self.attempts[problem]) if not version else math.inf
-        start = 0
-        while start is not None and self.work < until:
-            skip = [fix.lines[0] for fix in fixes]
-            left = int(until - self.work)
-            start, results = self.ask(
-                problem, "screen", version=version, start=start, cost=cost, work=left, skip=skip
-            )
-            for index, its_cost, kind, lines, output in results:
-                trial = Trial(version, index, its_cost, kind, [Line(*line) for line in lines])
-                if trial.cost > cost or any(trial.lines[0] == fix.lines[0] for fix in fixes):
-                    continue
-                record = self.verdict(problem, output)
-                trial.closeness, trial.fails = closeness(record), problem
-                if not record.failed and self._confirmed(trial):
-                    fixes.append(trial)
-                    cost = min(cost, trial.cost + RIVALRY)
-                elif trial.closeness > before + 0.02:
-                    self.leads.append(trial)
-        return fixes
+    def screened(self, version: int, problem: int, until: Callable[[], int]) -> Iterator[Trial]:
+        """Yield the edits that change the output, until so much work has been done."""
+        self.reached, goes_on, batch = 0, True, FIRST_BATCH
+        while goes_on and self.work < until():
+            work, batch = min(until() - self.work, batch), min(2 * batch, LAST_BATCH)
+            wanted = {"version": version, "start": self.reached, "work": work, **self._wanted}
+            self.reached, goes_on, results = self.ask(problem, "screen", **wanted)
+            for index, surprise, kind, lines, output in results:
+                lines = [Line(*line) for line in lines]
+                yield Trial(version, index, surprise, kind, lines, output, problem)
 
-    def _confirmed(self, trial: Trial) -> bool:
+    def is_fix(self, trial: Trial) -> bool:
+        """Tell whether an edit makes every problem pass."""
+        if self.verdict(trial.fails, trial.output).failed:
+            return False
         for count, problem in enumerate(self._order):
             if not self._passes(trial, problem):
                 trial.fails, trial.closeness = problem, 1 + count / len(self._order)
@@ -140,12 +138,44 @@ class Search:
                 return False
         return True
 
+    def _scan(self, version: int, problem: int, work: int) -> tuple[list[Trial], list[Trial]]:
+        """Return the first edit that mends all with its rivals on other lines, and the others."""
+        fixes, others, until = list[Trial](), list[Trial](), self.work + work
+        self._wanted = {"surprise": math.inf, "skip": []}
+        wanted = self._wanted
+        for trial in self.screened(version, problem, lambda: until):
+            if trial.surprise > wanted["surprise"] or trial.lines[0] in wanted["skip"]:
+                continue
+            if not self.is_fix(trial):
+                others.append(trial)
+                continue
+            if not fixes:
+                wanted["surprise"], until = trial.surprise + RIVALRY, self.work + RIVALS_WORK
+            fixes.append(trial)
+            wanted["skip"].append(trial.lines[0])
+        return fixes, others
+
+    def _closest(self, trials: list[Trial]) -> list[Trial]:
+        """Return the few edits, each of another line, that came nearer than the answer does."""
+        problem = self.failing[0]
+        nearness = functools.cache(lambda output: closeness(self.verdict(problem, output)))
+        for trial in trials:
+            trial.closeness = trial.closeness or nearness(trial.output)
+        least, by_line = closeness(self.attempts[problem]) + 0.02, dict[Line, Trial]()
+        for trial in sorted(trials, key=lambda trial: -round(trial.closeness, 2)):
+            if trial.closeness > least and len(by_line) < LEADS:
+                by_line.setdefault(trial.lines[0], trial)
+        for lead in by_line.values():
+            if lead.closeness >= 1:
+                lead.passes = frozenset(i for i in self._order if self._passes(lead, i))
+        return sorted(by_line.values(), key=lambda lead: -len(lead.passes))
+
     def _passes(self, trial: Trial, problem: int) -> bool:
         def relay(request: Request, callback: Callback) -> Reply:
-            before, left = self.work, max(CONFIRMING - self._confirming, 0)
+            before, left = self.work, max(CONFIRMING - self.confirming, 0)
             probe = {"do": "call", "version": trial.version, "edit": trial.index, "work": left // 2}
             output = self._send(request, callback, probe)
-            self._confirming += self.work - before
+            self.confirming += self.work - before
             self.work = before + _REQUEST
             return _reply(output)
 

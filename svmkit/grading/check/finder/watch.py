@@ -51,6 +51,8 @@ class Watch(_Visits):
         self.raised_at = 0  # a row
         self.seen: dict[str, Observation] = {}  # the first of each kind
         self.steps: list[tuple[Line, str]] = []  # the result so far, each time a loop comes round
+        #: For each two things that are compared or subtracted: whether they were always the same.
+        self.alike: dict[ast.AST, tuple[ast.expr, ast.expr] | None] = {}
         self._looks: Counter[int] = Counter()
         self._loops = {n.lineno for n in program.nodes if isinstance(n, ast.For | ast.While)}
         self._result = _returned_name(program)
@@ -128,6 +130,12 @@ class Watch(_Visits):
             source, alias = self._stale[node.id]
             if value is self.values[source]:
                 self._note("alias", source, alias, node.id)
+        match node:
+            case ast.Compare(a, _, [b]) | ast.BinOp(a, ast.Sub(), b) | ast.Call(
+                ast.Attribute(attr="array_equal" | "allclose"), [a, b, *_]
+            ) if self.alike.get(node, True):
+                is_same = a in self.values and np.array_equal(self.values[a], self.values.get(b, ()))
+                self.alike[node] = (a, b) if is_same else None
         if not isinstance(node, ast.BinOp | ast.Call):
             return
         if not _is_finite(value):

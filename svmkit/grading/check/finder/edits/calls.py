@@ -22,6 +22,7 @@ _FAMILIES = [
     (2, "combinations permutations combinations_with_replacement"), (2, "array_equal allclose"),
     (2, "set list sorted tuple"), (2, "set Counter"), (2, "frozenset sorted"), (2, "add subtract"),
     (2, "where flatnonzero"), (2, "nonzero flatnonzero"), (2, "pop popleft"), (2, "array asarray"),
+    (2, "pop remove"), (2, "arcsin arccos"),
 ]  # fmt: skip
 _REDUCTIONS = {
     *("sum", "mean", "min", "max", "argmin", "argmax", "std", "var", "any", "all", "norm", "prod"),

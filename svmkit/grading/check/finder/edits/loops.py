@@ -8,8 +8,7 @@ from svmkit.grading.check.finder.edits.site import Edit, Site
 
 def edits(site: Site) -> Iterator[Edit]:
     """Yield the edits of a statement inside a loop."""
-    loops = [n for n in site.program.around(site.node) if isinstance(n, ast.For | ast.While)]
-    if not loops:
+    if not (loops := site.loops):
         return
     match site.node:
         case ast.Assign([ast.Subscript(ast.Name(name))], value) | ast.AugAssign(

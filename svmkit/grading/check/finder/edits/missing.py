@@ -2,20 +2,19 @@
 
 import ast
 import itertools
-import re
 from collections.abc import Iterator
 
-from svmkit.grading.check.finder.edits.site import Edit, Form, Site
-from svmkit.grading.check.finder.edits.values import sizes
+from svmkit.grading.check.finder.edits.site import Form, Site
 
 _UNUSED = 2.0  # how much likelier it is that a variable is missing here if it is used nowhere
-
-#: If the student does, and it goes wrong, a second normalisation would only hide the fault.
-_DIVIDES_BY_A_SUM = re.compile(rb"/=? *[\w.\[\], :]{0,40}sum\(")
+_INTERLEAVINGS = ("_np.reshape($, (2, -1)).T.ravel()", "_np.reshape($, (-1, 2)).T.ravel()")
 
 
-def edits(site: Site) -> Iterator[Edit]:
-    """Yield the edits that put an expression inside a larger one."""
+def wrappings(site: Site) -> Iterator[tuple[float, str, str]]:
+    """Yield a cost, a kind, and a text to put in place of an expression, in which $ stands for it.
+
+    These are most of all the edits, so only the likeliest are made into an `Edit`.
+    """
     node, parent = site.node, site.parent
     is_stored_to = isinstance(getattr(parent, "ctx", None), ast.Store)
     if isinstance(parent, ast.Expr) or (is_stored_to and node is getattr(parent, "value", None)):
@@ -24,34 +23,26 @@ def edits(site: Site) -> Iterator[Edit]:
         return
     if isinstance(parent, ast.Call) and getattr(parent.func, "id", "") == "len":
         return
-    # Where a variable is used is a less likely place than where it is made.
-    is_made_here = isinstance(node, ast.Name) and site.is_assigned(node.id)
-    text = site.text(node)
-    for cost, kind, pattern in _patterns(site):
-        cost += 0.3 * (is_made_here and kind != "power")
-        cost -= 0.001 * node.lineno  # all else being equal, it is the last step that is forgotten
-        edit = site.becomes(cost, kind, pattern.replace("$", text))
-        yield edit._replace(motif=f"{pattern} {site.form} {type(node)} {type(parent)}")
+    yield from _patterns(site)
     yield from _replacements(site)
 
 
-def _replacements(site: Site) -> Iterator[Edit]:
+def _replacements(site: Site) -> Iterator[tuple[float, str, str]]:
     """Put a variable, or a summary of one, in place of a whole formula."""
     if not site.form.is_number or not isinstance(site.node, ast.BinOp | ast.Call | ast.Subscript):
         return
     for name, form in site.scope.items():
         bonus = _UNUSED * site.is_unused(name)
         if form == site.form:
-            yield site.becomes(4.6 - bonus, "formula", name)
+            yield 4.6 - bonus, "formula", name
         elif form.is_number and len(form.shape) > len(site.form.shape):
             axes = ["axis=0", "axis=1"] if site.form.shape else [""]
             for summary, axis in itertools.product(("mean", "sum"), axes):
                 cost = 4.4 if name in site.source else 5.4
-                yield site.becomes(cost - bonus, "formula", f"{name}.{summary}({axis})")
+                yield cost - bonus, "formula", f"{name}.{summary}({axis})"
 
 
 def _patterns(site: Site) -> Iterator[tuple[float, str, str]]:
-    """Yield a cost, a kind, and a text in which $ stands for the expression."""
     form, node, parent = site.form, site.node, site.parent
     if isinstance(node, ast.Constant):
         if form.kind == "float" and 0 < abs(node.value) < 0.02:  # type: ignore[arg-type]
@@ -70,6 +61,8 @@ def _patterns(site: Site) -> Iterator[tuple[float, str, str]]:
         yield 3.5, "list", "_np.array($)"
         yield 4, "repeats", "sorted(set($))"
         yield from ((4, "slice", part) for part in ("$[1:]", "$[:-1]", "$[0]"))
+        if form.kind == "list":
+            yield from ((3.5, "interleaving", f"{way}.tolist()") for way in _INTERLEAVINGS)
     elif form.kind == "str" and not form.shape:
         yield from ((3, "dtype", f"{kind}($)") for kind in ("int", "float"))
     elif form.kind == "dict" and isinstance(parent, ast.Return | ast.Call):
@@ -83,6 +76,8 @@ def _patterns(site: Site) -> Iterator[tuple[float, str, str]]:
         if form.shape:
             yield from ((3.5, "missing step", f"$.{name}()") for name in ("any", "all"))
             yield 3.5, "missing step", "_np.flatnonzero($)"
+            if _within(site, ast.MatMult):
+                yield 1.5, "dtype", "$.astype(float)"
         yield 4, "missing step", "2 * $ - 1"
         for name, other in site.scope.items():
             if form.shape and other == ("float", form.shape) and isinstance(parent, ast.Call):
@@ -126,6 +121,9 @@ def _shapes(site: Site, form: Form) -> Iterator[tuple[float, str, str]]:
         yield 3.8, "shape", "$[None, :]"
         yield 3.6, "sorting", "$[::-1]"
         yield 5, "sorting", "_np.sort($)"
+        yield from ((5, "sorting", f"_np.roll($, {shift})") for shift in (1, -1))
+        if not form.shape[0] % 2 and not in_formula:
+            yield from ((3.5, "interleaving", way) for way in _INTERLEAVINGS)
     elif 1 in form.shape:
         yield 1.8, "shape", "$.ravel()"
     if len(form.shape) == 2:
@@ -133,6 +131,8 @@ def _shapes(site: Site, form: Form) -> Iterator[tuple[float, str, str]]:
         yield 4, "sorting", "$[:, ::-1]"
         if form.shape[0] == form.shape[1]:
             yield 4.4, "selection", "_np.diag($)"
+    if form.is_number and isinstance(site.parent, ast.Attribute | ast.Call):
+        yield 4.4, "missing step", "$ > 0"
     if form.kind == "int":
         yield 3, "dtype", "$.astype(float)"
     if form.is_number and not (isinstance(site.node, ast.Name) and in_formula):
@@ -163,8 +163,8 @@ def _formulas(site: Site, form: Form) -> Iterator[tuple[float, str, str]]:
         yield 2.6, "factor", "$ / 2"
         yield 2.6, "factor", "2 * $"
         yield 4.4, "factor", "2**0.5 * $"
-        yield from ((4.4, "size factor", f"$ / {size}") for size in sizes(site)[:3])
-        yield from ((5.2, "size factor", f"$ * {size}") for size in sizes(site)[:2])
+        yield from ((4.4, "size factor", f"$ / {size}") for size in site.sizes[:3])
+        yield from ((5.2, "size factor", f"$ * {size}") for size in site.sizes[:2])
     if not _within(site, ast.Add, ast.Sub):
         cost = 2.8 if form == ("int", ()) else 4
         kind = "off by one" if form.kind == "int" else "term"
@@ -189,8 +189,7 @@ def _formulas(site: Site, form: Form) -> Iterator[tuple[float, str, str]]:
             yield 5, "dtype", "int($)"
     if len(form.shape) == 2:
         yield 5.4, "centring", "$ - $.mean(axis=0)"
-        if not _DIVIDES_BY_A_SUM.search(site.scene.program.source):
-            yield 5.4, "normalising", "$ / $.sum(axis=1, keepdims=True)"
+        yield 5.4, "normalising", "$ / $.sum(axis=1, keepdims=True)"
         yield 5.6, "normalising", "$ / _np.linalg.norm($, axis=1, keepdims=True)"
         if form.shape[0] == form.shape[1]:
             yield 5, "centring", "$ - $.mean(axis=0) - $.mean(axis=1)[:, None] + $.mean()"
@@ -208,7 +207,7 @@ def _with_variables(site: Site, form: Form) -> Iterator[tuple[float, str, str]]:
             yield 4 - bonus, "factor", f"$ * {term}"
             yield 4.7 - bonus + bool(other.shape), "factor", f"$ / {term}"
         if not other.shape and not in_product and other.kind == "float":
-            yield from ((5.8 - bonus, "factor", f"$ * {term} * {n}") for n in sizes(site)[:1])
+            yield from ((5.8 - bonus, "factor", f"$ * {term} * {n}") for n in site.sizes[:1])
             yield 5.8 - bonus, "factor", f"$ * {term}**2"
         if fits and not in_sum:
             yield from ((4.5 - bonus, "term", f"$ {sign} {term}") for sign in "+-")
@@ -232,16 +231,14 @@ def _with_variables(site: Site, form: Form) -> Iterator[tuple[float, str, str]]:
 
 def _terms(site: Site) -> Iterator[tuple[str, Form, float]]:
     """Yield the numbers at hand, and the entries such as ``y[i]``, with how likely each is."""
-    statement = next(n for n in site.program.around(site.node) if isinstance(n, ast.stmt))
     indices = {
         node.slice.id: None
-        for node in ast.walk(statement)
+        for node in site.row
         if isinstance(node, ast.Subscript)
         and isinstance(node.slice, ast.Name)
-        and node.lineno == statement.lineno
         and node.slice.id in site.scope
     }
-    loops = [node for node in site.program.around(site.node) if isinstance(node, ast.For)]
+    loops = [node for node in site.loops if isinstance(node, ast.For)]
     counters = [node for loop in loops[:1] for node in ast.walk(loop.target)]
     names = [getattr(node, "id", "") for node in counters]
     indices |= {name: None for name in names if site.scope.get(name) == ("int", ())}

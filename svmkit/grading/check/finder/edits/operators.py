@@ -104,7 +104,8 @@ def _arithmetic(site: Site, node: ast.BinOp) -> Iterator[Edit]:
         yield site.becomes(2, "product", f"_np.outer({a}, {b})")
     match node:
         case ast.BinOp(ast.BinOp(first, ast.Mult(), second), ast.Mult()) if len(right.shape) == 2:
-            yield site.becomes(1.8, "product", f"{site.text(first)} @ {site.text(second)} @ {b}")
+            edit = site.becomes(1.8, "product", f"{site.text(first)} @ {site.text(second)} @ {b}")
+            yield edit._replace(motif="three matrices")
     if symbol == "*" and len(left.shape) + len(right.shape) == 3:
         yield site.becomes(3, "product", f"{b} @ {a}")
     if symbol in "+-" and len(left.shape) == 2 and right.is_number and not right.shape:

@@ -2,28 +2,34 @@
 
 import ast
 import functools
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Hashable
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmkit.grading.check.finder.edits.ranking import Place, features, surprise
 from svmkit.grading.check.finder.program import Change, Line
 from svmkit.grading.check.finder.watch import Watch
 
 _ATOMS = (ast.Name, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.ListComp)
+LOOPS = (ast.For, ast.While)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_HOLDERS = (ast.FunctionDef, ast.Lambda, *_COMPREHENSIONS, *LOOPS)
 
 
 class Edit(NamedTuple):
-    """One edit. Its cost is how surprising the slip would be: 1 is common, and 6 is rare."""
+    """One edit. Its cost is a first guess at how rare the slip is: 1 is common, and 6 is rare."""
 
+    surprise: float  # see `ranking`
     cost: float
     kind: str  # a key of `words.SLIPS`
+    place: Place
     line: Line
     changes: tuple[Change, ...]
     also: tuple[Line, ...] = ()  # the other lines that it changes
-    motif: str = ""  # what it does, if the same can be done to other expressions
+    motif: Hashable = ""  # what it does, if the same can be done to other expressions
 
 
 class Form(NamedTuple):
@@ -50,10 +56,10 @@ UNKNOWN = Form("unknown")
 
 
 class Scene:
-    """What all the sites of a program share."""
+    """What all the sites of a program share. A right run reached `passing_rows`, if there was one."""
 
-    def __init__(self, watch: Watch) -> None:
-        self.watch, self.program = watch, watch.program
+    def __init__(self, watch: Watch, passing_rows: set[int] | None) -> None:
+        self.watch, self.program, self.passing_rows = watch, watch.program, passing_rows
         self.forms = {node: Form.of(value) for node, value in watch.values.items()}
         self.variables: dict[str, dict[str, Form]] = {}
         self.reads: Counter[tuple[str, str]] = Counter()
@@ -70,6 +76,10 @@ class Scene:
         names = [node for node in self.program.nodes if isinstance(node, ast.Name)]
         self.assigned = {node.id for node in names if isinstance(node.ctx, ast.Store)}
         self.bindings = functools.cache(_bindings)
+        self.rows: dict[int, list[Any]] = defaultdict(list)
+        for node in self.program.nodes:
+            self.rows[getattr(node, "lineno", 0)].append(node)
+        self.scope = functools.cache(self._scope)
 
     def may_edit(self, node: Any) -> bool:
         """Leave alone what did not run, what only prints, and a library's settings."""
@@ -84,7 +94,17 @@ class Scene:
                     # A statement that never ran may belong in the block just above it.
                     rows = range(node.lineno - isinstance(node, ast.stmt), node.lineno + 1)
                     return any(self.watch.visits[row] or row == outer.lineno for row in rows)
-        return isinstance(node, ast.expr)
+        return isinstance(node, ast.expr | ast.FunctionDef)
+
+    def _scope(self, holders: tuple[ast.AST, ...], row: int, function: str) -> dict[str, Form]:
+        names: dict[str, None] = {}
+        for outer in holders:
+            if not isinstance(outer, LOOPS):
+                for name, since, loop in self.bindings(outer):
+                    if since < row and (loop is None or loop in holders):
+                        names[name] = None
+        forms = self.variables.get(function, {})
+        return {name: forms[name] for name in names if name in forms and name != "_"}
 
 
 class Site:
@@ -92,10 +112,24 @@ class Site:
 
     def __init__(self, scene: Scene, node: Any) -> None:
         self.scene, self.program, self.node = scene, scene.program, node
-        self.parent = self.program.parent[node]
+        self.around = [node, *self.program.around(node)]
+        self.parent = self.around[1]
+        self.statement = next(outer for outer in self.around if isinstance(outer, ast.stmt))
+        self.loops = [outer for outer in self.around[1:] if isinstance(outer, LOOPS)]
         self.line = self.program.line(node)
         self.form = self.form_of(node)
         self.source = self.program.text(node)
+        self._place = self.place("changing")
+
+    def place(self, family: str) -> Place:
+        """Describe this site, for the edits that are "changing" it or "wrapping" it."""
+        watch, passing, row = self.scene.watch, self.scene.passing_rows, self.node.lineno
+        found = features(self.program, self.around, (self.form.kind, len(self.form.shape)), family)
+        found["raised"] = not watch.output and row == watch.raised_at
+        found["only when failing"] = passing is not None and row not in passing
+        found[f"{family} a variable of the code's own"] = self.is_assigned(self.source)
+        found["in a helper"] = self.line.function != self.program.name
+        return Place.of(found)
 
     def form_of(self, node: ast.AST) -> Form:
         return self.scene.forms.get(node, UNKNOWN)
@@ -111,7 +145,7 @@ class Site:
 
     def splice(self, cost: float, kind: str, *changes: Change) -> Edit:
         """Return the edit that makes these changes to the source."""
-        return Edit(cost, kind, self.line, changes)
+        return Edit(surprise(cost, kind, self._place), cost, kind, self._place, self.line, changes)
 
     def exchange(self, cost: float, kind: str, a: ast.AST, b: ast.AST) -> Edit:
         """Return the edit that makes two expressions change places."""
@@ -129,16 +163,23 @@ class Site:
     @functools.cached_property
     def scope(self) -> dict[str, Form]:
         """The variables that have a value here."""
-        around = [self.node, *self.program.around(self.node)]
-        loops = [node for node in around if isinstance(node, ast.For | ast.While)]
-        names: dict[str, None] = {}
-        for outer in around[1:]:
-            if isinstance(outer, (ast.FunctionDef, ast.Lambda, *_COMPREHENSIONS)):
-                for name, row, loop in self.scene.bindings(outer):
-                    if row < self.node.lineno and (loop is None or loop in loops):
-                        names[name] = None
-        forms = self.scene.variables.get(self.line.function, {})
-        return {name: forms[name] for name in names if name in forms and name != "_"}
+        holders = [self.node] * isinstance(self.node, LOOPS)
+        holders += [outer for outer in self.around[1:] if isinstance(outer, _HOLDERS)]
+        return self.scene.scope(tuple(holders), self.node.lineno, self.line.function)
+
+    @functools.cached_property
+    def row(self) -> list[Any]:
+        """The nodes on this line."""
+        return self.scene.rows[self.node.lineno]
+
+    @functools.cached_property
+    def sizes(self) -> list[str]:
+        """An expression for each different length among the arrays in scope."""
+        found: dict[int, str] = {}
+        for name, form in self.scope.items():
+            for axis, length in enumerate(form.shape):
+                found.setdefault(length, f"{name}.shape[{axis}]")
+        return list(found.values())
 
 
 def _bindings(scope: Any) -> list[tuple[str, int, ast.AST | None]]:

@@ -1,19 +1,23 @@
 """Edits of whole statements: where they stand, how far they are indented, and what they do."""
 
 import ast
+import itertools
 from collections.abc import Iterator
 from typing import Any
 
 from svmkit.grading.check.finder.edits.operators import MEANT, SYMBOLS
-from svmkit.grading.check.finder.edits.site import Edit, Site
+from svmkit.grading.check.finder.edits.site import LOOPS, Edit, Site
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue)
-_LOOPS = (ast.For, ast.While)
 
 
 def edits(site: Site) -> Iterator[Edit]:
     """Yield the edits of a statement."""
-    if isinstance(site.node, (*_SIMPLE, *_LOOPS, ast.If)):
+    if isinstance(site.node, ast.FunctionDef) and site.node.name != site.program.name:
+        for a, b in itertools.combinations(site.node.args.args[:6], 2):
+            span = site.program.span
+            yield site.splice(2.2, "order", (*span(a), b.arg), (*span(b), a.arg))
+    if isinstance(site.node, (*_SIMPLE, *LOOPS, ast.If)):
         yield from _rewritten(site)
         yield from _returning(site)
         if not site.source.startswith("elif"):
@@ -27,9 +31,8 @@ def _rewritten(site: Site) -> Iterator[Edit]:
     def written(cost: float, kind: str, statement: str) -> Edit:
         return site.splice(cost, kind, (start, end, statement))
 
-    if not isinstance(node, _LOOPS) and not site.source.startswith("elif"):
+    if not isinstance(node, LOOPS) and not site.source.startswith("elif"):
         yield written(2.7, "extra statement", "pass")
-    in_loop = any(isinstance(outer, _LOOPS) for outer in site.program.around(node))
     match node:
         case ast.AugAssign(target, op, value) if type(op) in SYMBOLS:
             a, symbol, b = text(target), SYMBOLS[type(op)], site.text(value)
@@ -44,7 +47,10 @@ def _rewritten(site: Site) -> Iterator[Edit]:
                 yield written(2, "repeated index", f"_np.add.at({where}, {b})")
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             if isinstance(target, ast.Subscript) or text(target) in site.scope:
-                for symbol, cost in (("+", 1.6), ("-", 2.6), ("*", 3)):
+                ways = {"+": 1.6, "-": 2.6, "*": 3}
+                if site.form_of(value).kind == "bool":
+                    ways = {"&": 1.6, "|": 1.6}
+                for symbol, cost in ways.items():
                     yield written(cost, "accumulation", f"{text(target)} {symbol}= {text(value)}")
         case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
             yield written(0.5, "discarded", f"{text(left)} = {text(right)}")
@@ -64,7 +70,7 @@ def _rewritten(site: Site) -> Iterator[Edit]:
             yield site.becomes(3, "extra condition", "True", test)
             if keyword == "if":  # it is Python only if another if comes just before
                 yield site.splice(1.8, "branch", (start, start, "el"))
-    if isinstance(node, ast.Return) and in_loop:
+    if isinstance(node, ast.Return) and site.loops:
         yield from (written(2.4, "exit", word) for word in ("continue", "break"))
 
 
@@ -93,7 +99,7 @@ def _moved(site: Site) -> Iterator[Edit]:
             return site.splice(cost, kind, (start, end, text))
         return site.splice(cost, kind, (start, end, ""), (place, place, text))
 
-    if isinstance(parent, (*_LOOPS, ast.If)) and len(block) > 1:
+    if isinstance(parent, (*LOOPS, ast.If)) and len(block) > 1:
         after = (parent.end_lineno or 0) + 1
         yield move(1.4 if node is block[-1] else 3.2, "indent", after, parent.col_offset)
         if index and node is not block[-1]:
@@ -101,19 +107,19 @@ def _moved(site: Site) -> Iterator[Edit]:
         if isinstance(node, ast.Assign):
             yield move(2.2, "place", parent.lineno, parent.col_offset)
     inner, cost = block[index - 1] if index else None, 1.6
-    while isinstance(inner, (*_LOOPS, ast.If)):
+    while isinstance(inner, (*LOOPS, ast.If)):
         yield move(cost, "indent", node.lineno, inner.body[0].col_offset)
         inner, cost = (inner.orelse or inner.body)[-1], cost + 0.6
     match block[index : index + 2]:
         case [ast.Assign(value=a), ast.Assign(value=b)] if site.form_of(a) == site.form_of(b):
             yield site.exchange(2.2, "order", a, b)._replace(also=(program.line(b),))
-    if isinstance(node, _LOOPS):
+    if isinstance(node, LOOPS):
         return
     for distance, later in enumerate(block[index + 1 : index + 6]):
         if not isinstance(later, ast.Return):
             yield move(2.5 + 0.3 * distance, "place", later.end_lineno + 1, node.col_offset)
-        if isinstance(later, _LOOPS) and isinstance(node, ast.Assign):
-            for loop in (n for n in ast.walk(later) if isinstance(n, _LOOPS)):
+        if isinstance(later, LOOPS) and isinstance(node, ast.Assign):
+            for loop in (n for n in ast.walk(later) if isinstance(n, LOOPS)):
                 yield move(2.2, "place", loop.body[0].lineno, loop.body[0].col_offset)
     for distance, earlier in enumerate(block[:index][::-1][1:4]):
         if not isinstance(node, ast.Return):

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from svmkit.grading.check.finder.edits.site import UNKNOWN, Edit, Form, Site
 
-_LOOPS = (ast.For, ast.While)
 _TOLERANCES = (1e-4, 1e-6, 1e-8, 1e-12, 0.0)
 
 
@@ -36,8 +35,18 @@ def edits(site: Site) -> Iterator[Edit]:
             yield site.becomes(3, "constant", "0")
         case ast.Subscript():
             yield from _subscript(site, site.node)
+        case ast.Tuple(parts, ast.Load()) if all(isinstance(part, ast.Name) for part in parts):
+            yield from _longer_key(site, [site.program.text(part) for part in parts])
         case ast.Slice():
             yield from _slice(site, site.node)
+
+
+def _longer_key(site: Site, parts: list[str]) -> Iterator[Edit]:
+    """A tuple under which a result is remembered may lack one of the things that decide it."""
+    if parts and isinstance(site.parent, ast.Assign | ast.Compare):
+        for name, form in site.scope.items():
+            if name not in parts and form.kind in ("int", "float", "str") and not form.shape:
+                yield site.becomes(2.5, "key", ", ".join([*parts, name]))
 
 
 def _name(site: Site, name: str, *, is_read: bool) -> Iterator[Edit]:
@@ -45,18 +54,18 @@ def _name(site: Site, name: str, *, is_read: bool) -> Iterator[Edit]:
     is_called = isinstance(site.parent, ast.Call) and site.parent.func is site.node
     if form.kind in ("module", "function") or is_called or (not is_read and form is UNKNOWN):
         return
-    statement = next(n for n in site.program.around(site.node) if isinstance(n, ast.stmt))
-    row = [
-        n for n in ast.walk(statement) if isinstance(n, ast.Name) and n.lineno == site.node.lineno
-    ]
+    row = [node for node in site.row if isinstance(node, ast.Name)]
+    same = [node for node in row if node.id == name]
     is_foreign = name not in site.scope
     for other, its_form in site.scope.items():
         if other == name or (cost := _unlikeness(form, its_form)) is None:
             continue
+        # A list that is put into itself has no end, and NumPy would fill the memory with it.
+        if is_read and its_form.kind == "list" and _is_filled_by(site.statement, other):
+            continue
         cost += 2.3 - 1.3 * site.is_unused(other) - is_foreign - 0.6 * _similarity(name, other)
         kind = "outside name" if is_foreign and name in site.program.names else "name"
         yield site.becomes(cost + (not is_read), kind, other)
-        same = [node for node in row if node.id == name]
         if its_form == form and same and same[0] is site.node:
             changes = [(*site.program.span(node), other) for node in same]
             if len(same) > 1:
@@ -64,30 +73,42 @@ def _name(site: Site, name: str, *, is_read: bool) -> Iterator[Edit]:
             if others := [(*site.program.span(node), name) for node in row if node.id == other]:
                 yield site.splice(cost + 0.2, "order", *sorted(changes + others))
     if is_read:
-        yield from _first_value(site, name)
+        yield from _first_value(site, name, same)
     if is_read and form.is_number and len(form.shape) == 1:
         yield site.becomes(4, "name", f"_np.ones(len({name}))")
     if is_read and form.is_number and not form.shape:
         for constant in "01":
             yield site.becomes(4.2, "name", constant)
         if form.kind == "int":
-            yield from (site.becomes(3.6, "size", size) for size in sizes(site))
+            yield from (site.becomes(3.6, "size", size) for size in site.sizes)
 
 
-def _first_value(site: Site, name: str) -> Iterator[Edit]:
-    """Read what a variable held before it was first overwritten."""
-    around = list(site.program.around(site.node))
-    function = next((node for node in around if isinstance(node, ast.FunctionDef)), None)
+def _is_filled_by(statement: ast.stmt, name: str) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(id=filled)))):
+            return filled == name
+        case ast.Assign([ast.Subscript(ast.Name(id=filled))]) | ast.AugAssign(ast.Name(id=filled)):
+            return filled == name
+    return False
+
+
+def _first_value(site: Site, name: str, same: list[ast.Name]) -> Iterator[Edit]:
+    """Read what a variable held before it was first overwritten: here, or all over the line."""
+    function = next((node for node in site.around if isinstance(node, ast.FunctionDef)), None)
     if function is None or name not in site.scope:
         return
     rows = sorted({row for bound, row, _ in site.scene.bindings(function) if bound == name})
-    end = max([site.node.lineno - 1, *(n.end_lineno or 0 for n in around if isinstance(n, _LOOPS))])
+    end = max([site.node.lineno - 1, *(n.end_lineno or 0 for n in site.loops)])
     if len(rows) > 1 and rows[1] <= end:
         # The outermost statement that overwrites it, so that a loop sees the same value each time.
         before = next(node for node in function.body if (node.end_lineno or 0) >= rows[1])
         if before.lineno > rows[0]:
             kept = site.program.added(before, f"_first = {name}")
             yield site.splice(2.8, "overwritten", kept, (*site.program.span(site.node), "_first"))
+            reads = [node for node in same if isinstance(node.ctx, ast.Load)]
+            if len(reads) > 1 and reads[0] is site.node:
+                changes = ((*site.program.span(node), "_first") for node in reads)
+                yield site.splice(2.8, "overwritten", kept, *changes)
 
 
 def _unlikeness(form: Form, other: Form) -> float | None:
@@ -109,15 +130,6 @@ def _similarity(name: str, other: str) -> float:
     if len(name) == len(other) == 1:
         return float(abs(ord(name.lower()) - ord(other.lower())) <= 1)
     return difflib.SequenceMatcher(None, name.lower(), other.lower()).ratio()
-
-
-def sizes(site: Site) -> list[str]:
-    """Return an expression for each different length among the arrays in scope."""
-    found: dict[int, str] = {}
-    for name, form in site.scope.items():
-        for axis, length in enumerate(form.shape):
-            found.setdefault(length, f"{name}.shape[{axis}]")
-    return list(found.values())
 
 
 def _number(site: Site, value: float) -> Iterator[Edit]:
@@ -151,7 +163,7 @@ def _number(site: Site, value: float) -> Iterator[Edit]:
         if form.is_number and not form.shape:
             yield site.becomes(3.2 - 2 * site.is_unused(name), "fixed number", name)
     if isinstance(value, int) and value > 1 and not is_power:
-        yield from (site.becomes(3.2, "fixed number", size) for size in sizes(site))
+        yield from (site.becomes(3.2, "fixed number", size) for size in site.sizes)
 
 
 def _subscript(site: Site, node: ast.Subscript) -> Iterator[Edit]:
@@ -165,6 +177,7 @@ def _subscript(site: Site, node: ast.Subscript) -> Iterator[Edit]:
     if isinstance(node.ctx, ast.Load):
         is_reshape = "None" in parts or "np.newaxis" in parts
         yield site.becomes(2.2, "shape" if is_reshape else "selection", whole)
+        yield from _unselected(site, node)
     if len(parts) == 1 and dimensions > 1:
         yield indexed(1.5, "rows", ":", parts[0])
         yield indexed(3, "index", parts[0], parts[0])
@@ -174,8 +187,26 @@ def _subscript(site: Site, node: ast.Subscript) -> Iterator[Edit]:
         for index in range(len(parts) - 1):
             swapped = [*parts[:index], parts[index + 1], parts[index], *parts[index + 2 :]]
             yield indexed(1.4, "rows", *swapped)
-        if all(site.form_of(part).shape for part in getattr(node.slice, "elts", [])):
+        forms = map(site.form_of, getattr(node.slice, "elts", []))
+        if all(form.shape or form.kind == "list" for form in forms):
             yield indexed(2, "selection", f"_np.ix_({', '.join(parts)})")
+
+
+def _unselected(site: Site, node: ast.Subscript) -> Iterator[Edit]:
+    """Use all the entries wherever a line selects some with one mask or list."""
+    if not isinstance(mask := node.slice, ast.Name) or not site.form_of(mask).shape:
+        return
+    uses = [
+        part
+        for other in site.row
+        if isinstance(other, ast.Subscript) and isinstance(other.ctx, ast.Load)
+        for part in getattr(other.slice, "elts", [other.slice])
+        if getattr(part, "id", "") == mask.id
+    ]
+    if len(uses) > 1:
+        for kept in [None, *uses[:4]]:
+            changes = sorted((*site.program.span(use), ":") for use in uses if use is not kept)
+            yield site.splice(2 if kept is None else 3, "selection", *changes)
 
 
 def _slice(site: Site, node: ast.Slice) -> Iterator[Edit]:
