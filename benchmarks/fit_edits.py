@@ -65,7 +65,7 @@ def example(source: str, answer: dict[str, Any]) -> Example:
         if not search.failing or not search.begin():
             return found
         repairs = set()
-        for trial in search.screened(0, search.failing[0], lambda: WORK):
+        for trial in search.screened(0, search.failing[0], WORK):
             is_blamed = any(line.number in answer["lines"] for line in trial.lines)
             if is_blamed and search.is_fix(trial):
                 repairs.add(trial.index)

@@ -1,6 +1,6 @@
 """A class shares its problems, so the calls that one student's answer got, the next will get too.
 
-A worker that is told them in advance makes them in one go, with no round trip for each. And a result
+A worker that is told them in advance makes them in one go, with no round trip for each. A result
 that has passed once need not be checked again when a classmate's is the same to the last bit.
 """
 

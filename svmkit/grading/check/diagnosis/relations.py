@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +17,8 @@ Array = np.ndarray
 Words = tuple[str, str]  # what follows the value's name, and an explanation
 
 
-class _Pair(NamedTuple):
+@dataclass
+class _Pair:
     """One failure: the wrong value, the right one, and the arguments by name."""
 
     got: Array
@@ -26,14 +29,22 @@ class _Pair(NamedTuple):
         """Tell whether `value` accounts for nearly all of the error."""
         if np.shape(value) != self.got.shape:
             return False
+        return bool(np.abs(self.got - value).max() <= self._tolerance)
+
+    @cached_property
+    def _tolerance(self) -> float:
         error = np.abs(self.got - self.right).max() if self.alike else np.inf
-        return bool(np.abs(self.got - value).max() <= min(2e-3 * abs(self.got).max(), error / 20))
+        return min(2e-3 * abs(self.got).max(), error / 20)
+
+    @cached_property
+    def quantities(self) -> dict[str, Any]:
+        return _quantities(self)
 
     @property
     def alike(self) -> bool:
         return self.got.shape == self.right.shape
 
-    @property
+    @cached_property
     def wrong(self) -> Array:
         return np.abs(self.got - self.right) > 1e-3 * np.abs(self.right).max()
 
@@ -197,10 +208,8 @@ def _quantities(pair: _Pair) -> dict[str, Any]:
 
 def _by_an_input(pairs: list[_Pair], operation: Callable[[Any, Any], Any]) -> str:
     """Return the name of a quantity that `operation` combines with the right value, or nothing."""
-    tables = [_quantities(p) for p in pairs]
-    for name in tables[0] if len(pairs) > 1 else ():
-        each = iter(tables)
-        if _always(pairs, lambda p, n=name, each=each: operation(p.right, next(each)[n])):
+    for name in pairs[0].quantities if len(pairs) > 1 else ():
+        if _always(pairs, lambda p, n=name: operation(p.right, p.quantities[n])):
             return name
     return ""
 
@@ -278,10 +287,11 @@ def _in_part(pairs: list[_Pair]) -> Iterator[Words]:
     tables = [_parts(p) for p in pairs]
     for name in tables[0]:
         masks = [table.get(name, np.True_) for table in tables]
+        if any((p.wrong & ~m).any() for p, m in zip(pairs, masks, strict=True)):
+            continue
         # The chance that so many wrong entries would all fall in this part, were it an accident.
         chance = np.prod([np.mean(m) ** p.wrong.sum() for p, m in zip(pairs, masks, strict=True)])
-        inside = not any((p.wrong & ~m).any() for p, m in zip(pairs, masks, strict=True))
-        if inside and chance < 1e-3:
+        if chance < 1e-3:
             yield f"is wrong only {name}.", "The other entries are right."
 
 
@@ -290,7 +300,7 @@ def _by_line(pairs: list[_Pair]) -> Iterator[Words]:
     for axis, line in [(1, "row"), (0, "column")] if len(pairs) > 1 else []:
 
         def scaled(p: _Pair, axis: int = axis) -> Array:
-            products, squares = (np.sum(p.right * v, axis, keepdims=True) for v in p[:2])
+            products, squares = (np.sum(p.right * v, axis, keepdims=True) for v in (p.got, p.right))
             return p.right * np.nan_to_num(products / squares)
 
         if _always(pairs, scaled):

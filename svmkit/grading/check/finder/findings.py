@@ -104,7 +104,6 @@ def _first_bad_step(search: Search, steps: list[Any]) -> Iterator[tuple[str, Fin
 def _edited(search: Search, seen: dict[str, Finding], is_known: bool) -> Iterator[Finding]:
     """Word the best edit, and empty `seen`, all of which it explains or shows to be harmless."""
     if not search.fixes:
-        yield from _partial(search)
         return
     best, *rivals = search.fixes
     lines = list(dict.fromkeys(line for trial in best for line in trial.lines))
@@ -124,20 +123,6 @@ def _edited(search: Search, seen: dict[str, Finding], is_known: bool) -> Iterato
     yield _at(
         lines[0], Claim.LIKELY if others else Claim.CAUSE, "edit", title, " ".join(explanation)
     )
-
-
-def _partial(search: Search) -> Iterator[Finding]:
-    """Report an edit that mends most of the failures and breaks nothing."""
-    for lead in search.leads[:1]:
-        mended = len(lead.passes & {*search.failing})
-        if lead.passes >= {*search.passing} and mended >= max(3, 0.6 * len(search.failing)):
-            title = (
-                f"A small change to {_places(search, lead.lines, 'and')} makes "
-                f"{len(lead.passes)} of the {len(search.cases)} problems pass."
-            )
-            doubt = "Something else is wrong too, and may be the real cause."
-            explanation = f"{_suggestion(search, lead, False)} {doubt}"
-            yield _at(lead.lines[0], Claim.POSSIBLE, "edit", title, explanation)
 
 
 def _suggestion(search: Search, trial: Trial, with_place: bool) -> str:

@@ -10,7 +10,7 @@ import functools
 import inspect
 import linecache
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple
 
@@ -20,6 +20,7 @@ FILENAME = "<edited answer>"
 MAX_CHARACTERS = 20_000
 #: Code that names one of these may reach beyond its own variables, so it is never edited.
 _OUTSIDE = {"open", "input", "os", "shutil", "subprocess", "pathlib", "Path", "save", "savetxt"}
+_BLOCKS, _PARTS = (ast.If, ast.For, ast.While), ("value", "test", "iter")
 _MAGIC = re.compile(r"(?m)^( *)(%%?[a-z]|![a-z]).*")
 
 #: Replace the bytes from a start to an end by a text.
@@ -125,22 +126,25 @@ class Program:
         comment = self.rows[node.lineno - 1].rpartition(b"#")[2].decode()
         return place, place, f"{' ' * node.col_offset}{statement} #{comment}"
 
-    def formula_around(self, changes: Sequence[Change]) -> tuple[int, int] | None:
-        """Return the span of the one formula that holds all of these changes, if there is one."""
+    def formula_around(
+        self, changes: Sequence[Change], rows: Container[int]
+    ) -> tuple[int, int] | None:
+        """Return the span of the one formula, on one of `rows`, that holds all of these changes."""
         row = bisect.bisect(self.starts, changes[0][0]) - 1 if changes else 0
-        span = self._formulas.get(row)
+        span = self._formulas.get(row) if row in rows else None
         return span if span and all(span[0] <= a and b <= span[1] for a, b, _ in changes) else None
 
     @functools.cached_property
     def _formulas(self) -> dict[int, tuple[int, int]]:
-        """The values that are stored or returned outside any loop or inner function, by row."""
+        """The expression of each statement that is not in an inner function or a class, by row."""
         return {
-            node.lineno: self.span(node.value)
+            node.lineno: self.span(formula)
             for node in self.nodes
-            if isinstance(node, ast.Assign | ast.AugAssign | ast.Return) and node.value
-            if [type(outer) for outer in self.around(node) if not isinstance(outer, ast.If)]
+            if isinstance(node, ast.stmt)
+            if (formula := next(filter(None, (getattr(node, f, None) for f in _PARTS)), None))
+            if [type(outer) for outer in self.around(node) if not isinstance(outer, _BLOCKS)]
             == [ast.FunctionDef, ast.Module]
-            if ":=" not in self.text(node) and "yield" not in self.text(node)
+            if not re.search(":=|yield", self.text(formula))
         }
 
     def changed(self, changes: Iterable[Change], done: int = 0, last: int | None = None) -> bytes:

@@ -82,6 +82,9 @@ def _discarded_results(watch: Watch) -> Iterator[Observation]:
     """Find a line such as ``np.sort(scores)``, written as if it changed its argument."""
     for node in watch.program.nodes:
         match node:
+            case ast.Expr(ast.UnaryOp() | ast.BinOp()) if watch.visits[node.lineno]:
+                yield Observation("idle", watch.program.line(node))
+                continue
             case ast.Expr(ast.Call(ast.Name("sorted" as name)) as call):
                 pass
             case ast.Expr(ast.Call(ast.Attribute(owner, name), keywords=[]) as call):
@@ -117,14 +120,16 @@ def _kept_from_the_last_round(watch: Watch) -> Iterator[Observation]:
     program = watch.program
     for loop in (node for node in program.nodes if isinstance(node, ast.For)):
         inside = [*ast.walk(loop)]
-        if any(isinstance(node, ast.Break | ast.Return) for node in inside):
+        is_outermost = isinstance(program.parent[loop], ast.FunctionDef)
+        if not is_outermost or any(isinstance(node, ast.Break | ast.Return) for node in inside):
             continue
-        reads = [n for n in program.nodes if isinstance(getattr(n, "ctx", None), ast.Load)]
         for node in loop.body:
             match node:
                 case ast.Assign([ast.Name(name)]) if watch.visits[node.lineno] > 1:
-                    uses = [n for n in reads if getattr(n, "id", "") == name]
-                    if uses and all(n.lineno > (loop.end_lineno or 0) for n in uses):
+                    uses = [n for n in program.nodes if getattr(n, "id", "") == name]
+                    later = [n for n in uses if n.lineno > (loop.end_lineno or 0)]
+                    is_read = any(isinstance(n.ctx, ast.Load) for n in later)
+                    if is_read and sum(n in inside for n in uses) == 1:
                         yield Observation("last round", program.line(node), (name,))
 
 

@@ -4,7 +4,7 @@ import copy
 import json
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -55,21 +55,29 @@ class Meter:
         previous = sys.gettrace()
         sys.settrace(self.on_call)
         try:
-            return as_output(function(*args))
+            if _is_inert(value := function(*args)):
+                sys.settrace(None)
+            return as_output(value)
         except (Exception, Spent, SystemExit):
             return ""
         finally:
             sys.settrace(previous)
 
 
-def run(program: Program, changes: Sequence[Change], args: Sequence[Any], limit: int) -> Run:
-    """Run a program with some changes."""
+def run(
+    program: Program,
+    changes: Sequence[Change],
+    args: Sequence[Any],
+    limit: int,
+    rare_rows: Container[int] = (),
+) -> Run:
+    """Run a program with some changes. It is known to come to its `rare_rows` only a few times."""
     meter = Meter(limit)
     if b"rand" in program.source:
         seed()
     # Compiling takes longer than running. So if only one formula changes, the rest of the program
     # is compiled once for all of its edits, with a gap where the formula stands.
-    if gap := program.formula_around(changes):
+    if gap := program.formula_around(changes, rare_rows):
         source = program.changed([(*gap, "eval(_formula, globals() | locals())")])
         compiled = formula = program.changed(changes, *gap)
     else:
@@ -97,6 +105,14 @@ def as_output(value: Any) -> str:
 def from_output(output: str) -> Any:
     """Return the value that `as_output` was given."""
     return wire.checked(json.loads(output))
+
+
+def _is_inert(value: Any) -> bool:
+    """Tell whether a value can be written out without running any more of the student's code."""
+    return all(
+        isinstance(part, float | int) or (type(part) is np.ndarray and part.dtype != object)
+        for part in (value if type(value) is tuple else [value])
+    )
 
 
 def _is_importing(frame: FrameType | None) -> bool:

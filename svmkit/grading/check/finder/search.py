@@ -7,7 +7,7 @@ not as expected raises, and `findings.examine` then keeps what it has.
 import functools
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -24,8 +24,9 @@ from svmkit.grading.tasks import Task
 FIRST_WORK = 40_000  # for single edits
 BRIEF_WORK = 4_000  # instead, if the mistake is known
 SECOND_WORK, LEADS = 8_000, 2  # for a second edit after each of those that came closest
-RIVALS_WORK = 5_000  # after a fix, for others
-RIVALRY = 1.5  # an edit of another line is a rival if it is at most this much more surprising
+RIVALS_WORK = 7_000  # after a fix, for others
+RIVALRY = 3.0  # an edit of another line is a rival if it is at most this much more surprising
+MOST_FIXES = 3
 FIRST_BATCH, LAST_BATCH = 1_500, 8_000  # between two looks at the outputs
 CONFIRMING = 400_000  # more, for running a promising edit on the larger problems
 SECONDS = 3.0  # only for code whose single lines are slow, since it makes feedback vary
@@ -48,11 +49,10 @@ class Trial:
     output: str
     fails: int  # the problem that gave it, or else one on which it is still wrong
     closeness: float = 0.0
-    passes: frozenset[int] = frozenset()
 
 
 class Search:
-    """One search. `fixes` and `leads` hold what it has found so far."""
+    """One search. `fixes` holds what it has found so far."""
 
     def __init__(
         self, task: Task, cases: Sequence[Any], attempts: Sequence[Attempt], respond: Respond
@@ -65,9 +65,9 @@ class Search:
         self.work = self.confirming = 0
         self.seconds = 0.0
         self.reached = 0  # how many edits of the latest version have been tried
+        self._until = 0  # the work at which the present scan ends
         self._wanted: dict[str, Any] = {"surprise": math.inf, "skip": []}
         self.fixes: list[list[Trial]] = []  # each makes every problem pass
-        self.leads: list[Trial] = []  # each is only closer
         self.verdict = functools.cache(self._verdict)
 
     def ask(self, problem: int, do: str, **options: Any) -> Any:
@@ -90,7 +90,7 @@ class Search:
             expect.objectives.reset(token)
 
     def begin(self) -> list[Any] | None:
-        """Watch the answer fail. Return its output, what was odd and its steps, if it can be edited."""
+        """Watch the answer fail, if it can be edited. Return its output, oddities and steps."""
         problem = self.failing[0]
         if not self.attempts[problem].called or not self.ask(problem, "open"):
             return None
@@ -107,18 +107,17 @@ class Search:
         self.fixes += [[fix] for fix in fixes]
         if self.fixes or briefly:
             return
-        self.leads = self._closest(others)
-        for lead in self.leads:
+        for lead in self._closest(others):
             version = self.ask(lead.fails, "branch", version=0, edit=lead.index)
             if seconds := self._scan(version, lead.fails, SECOND_WORK)[0]:
                 self.fixes += [[lead, second] for second in seconds]
                 return
 
-    def screened(self, version: int, problem: int, until: Callable[[], int]) -> Iterator[Trial]:
+    def screened(self, version: int, problem: int, work: int) -> Iterator[Trial]:
         """Yield the edits that change the output, until so much work has been done."""
-        self.reached, goes_on, batch = 0, True, FIRST_BATCH
-        while goes_on and self.work < until():
-            work, batch = min(until() - self.work, batch), min(2 * batch, LAST_BATCH)
+        self.reached, self._until, goes_on, batch = 0, self.work + work, True, FIRST_BATCH
+        while goes_on and self.work < self._until:
+            work, batch = min(self._until - self.work, batch), min(2 * batch, LAST_BATCH)
             wanted = {"version": version, "start": self.reached, "work": work, **self._wanted}
             self.reached, goes_on, results = self.ask(problem, "screen", **wanted)
             for index, surprise, kind, lines, output in results:
@@ -140,19 +139,22 @@ class Search:
 
     def _scan(self, version: int, problem: int, work: int) -> tuple[list[Trial], list[Trial]]:
         """Return the first edit that mends all with its rivals on other lines, and the others."""
-        fixes, others, until = list[Trial](), list[Trial](), self.work + work
+        fixes, others = list[Trial](), list[Trial]()
         self._wanted = {"surprise": math.inf, "skip": []}
         wanted = self._wanted
-        for trial in self.screened(version, problem, lambda: until):
+        for trial in self.screened(version, problem, work):
             if trial.surprise > wanted["surprise"] or trial.lines[0] in wanted["skip"]:
                 continue
             if not self.is_fix(trial):
                 others.append(trial)
                 continue
             if not fixes:
-                wanted["surprise"], until = trial.surprise + RIVALRY, self.work + RIVALS_WORK
+                wanted["surprise"], more = trial.surprise + RIVALRY, min(work, RIVALS_WORK)
+                self._until = self.work + more
             fixes.append(trial)
             wanted["skip"].append(trial.lines[0])
+            if len(fixes) == MOST_FIXES:
+                break
         return fixes, others
 
     def _closest(self, trials: list[Trial]) -> list[Trial]:
@@ -165,10 +167,7 @@ class Search:
         for trial in sorted(trials, key=lambda trial: -round(trial.closeness, 2)):
             if trial.closeness > least and len(by_line) < LEADS:
                 by_line.setdefault(trial.lines[0], trial)
-        for lead in by_line.values():
-            if lead.closeness >= 1:
-                lead.passes = frozenset(i for i in self._order if self._passes(lead, i))
-        return sorted(by_line.values(), key=lambda lead: -len(lead.passes))
+        return [*by_line.values()]
 
     def _passes(self, trial: Trial, problem: int) -> bool:
         def relay(request: Request, callback: Callback) -> Reply:

@@ -131,10 +131,14 @@ class Watch(_Visits):
             if value is self.values[source]:
                 self._note("alias", source, alias, node.id)
         match node:
-            case ast.Compare(a, _, [b]) | ast.BinOp(a, ast.Sub(), b) | ast.Call(
-                ast.Attribute(attr="array_equal" | "allclose"), [a, b, *_]
+            case (
+                ast.Compare(a, _, [b])
+                | ast.BinOp(a, ast.Sub(), b)
+                | ast.Call(ast.Attribute(attr="array_equal" | "allclose"), [a, b, *_])
             ) if self.alike.get(node, True):
-                is_same = a in self.values and np.array_equal(self.values[a], self.values.get(b, ()))
+                is_same = a in self.values and np.array_equal(
+                    self.values[a], self.values.get(b, ())
+                )
                 self.alike[node] = (a, b) if is_same else None
         if not isinstance(node, ast.BinOp | ast.Call):
             return

@@ -38,7 +38,7 @@ SLIPS = {
     "in place": "an array is changed in place where a new one is needed",
     "indent": "the indentation puts a statement in the wrong block",
     "index": "an index is wrong",
-    "interleaving": "entries take turns where they should come in two blocks, or the other way round",
+    "interleaving": "entries take turns where they should come in two blocks, or the reverse",
     "key": "a result is remembered under a key that lacks something on which it depends",
     "labels": "a real value is used where a label is needed",
     "limit": "a limit is too low",
@@ -55,6 +55,7 @@ SLIPS = {
     "order": "two things are in the wrong order",
     "outside name": "a variable from outside the function is used in place of one of its own",
     "overwritten": "a variable is used after it has been overwritten",
+    "permutation": "an ordering is applied where it should be undone, or the other way round",
     "place": "a statement runs too early or too late",
     "power": "a power or a square root is wrong or missing",
     "product": "the kind of product is wrong: entry by entry, inner, outer or of matrices",
@@ -110,6 +111,11 @@ OBSERVATIONS = {
         Claim.LIKELY,
         "The result of `{0}` is not stored.",
         "It returns a new value, and leaves its argument as it was.",
+    ),
+    "idle": (
+        Claim.LIKELY,
+        "This line computes a value and does nothing with it.",
+        "If it belongs to the formula on the line above, put brackets round the whole formula.",
     ),
     "itself": (
         Claim.LIKELY,

@@ -1,7 +1,7 @@
 """The small edits to try, with the likeliest first."""
 
 import ast
-import heapq
+import functools
 import itertools
 import operator
 from collections import defaultdict
@@ -28,34 +28,35 @@ _SURPRISE = operator.itemgetter(0)
 
 
 def candidates(watch: Watch, passing_rows: set[int] | None, most: int) -> list[Edit]:
-    """Return the likeliest edits of what a failing run reached. A right one got to `passing_rows`."""
+    """Return the likeliest edits of what a failing run reached. A right one saw `passing_rows`."""
     scene = Scene(watch, passing_rows)
     nodes = (node for node in watch.program.nodes if isinstance(node, ast.expr | ast.stmt))
     sites = [Site(scene, node) for node in nodes if scene.may_edit(node)]
-    edits = [*_wrapped(sites, most)]
+    edits = list[Edit]()
     for site in sites:
         for make in _OF_EXPRESSIONS if isinstance(site.node, ast.expr) else _OF_STATEMENTS:
             edits += make(site)
-    edits = sorted(edits, key=_SURPRISE)[: 2 * most]
+    best = sorted([*edits, *_wrappings(sites)], key=_SURPRISE)[:most]
+    edits = [edit if isinstance(edit, Edit) else _wrapped(*edit) for edit in best]
     unique: dict[object, Edit] = {}
     for edit in sorted([*edits, *_repeated(edits, watch.program.source)], key=_SURPRISE):
         unique.setdefault(edit.changes, edit)
     return list(unique.values())[:most]
 
 
-def _wrapped(sites: list[Site], most: int) -> Iterator[Edit]:
-    found = []
+def _wrappings(sites: list[Site]) -> Iterator[tuple[float, float, str, str, Site, Place]]:
     for site in sites:
-        if isinstance(site.node, ast.expr):
+        if isinstance(site.node, ast.expr) and (ways := [*missing.wrappings(site)]):
             place = site.place("wrapping")
-            found += [
-                (surprise(cost, kind, place), cost, kind, pattern, site, place)
-                for cost, kind, pattern in missing.wrappings(site)
+            yield from [
+                (surprise(c, kind, place), c, kind, way, site, place) for c, kind, way in ways
             ]
-    for score, cost, kind, pattern, site, place in heapq.nsmallest(most, found, key=_SURPRISE):
-        change = (*site.program.span(site.node), f"({pattern.replace('$', site.text(site.node))})")
-        motif = pattern, site.form, type(site.node), type(site.parent)
-        yield Edit(score, cost, kind, place, site.line, (change,), (), motif)
+
+
+def _wrapped(score: float, cost: float, kind: str, way: str, site: Site, place: Place) -> Edit:
+    change = (*site.program.span(site.node), f"({way.replace('$', site.text(site.node))})")
+    motif = way, site.form, type(site.node), type(site.parent)
+    return Edit(score, cost, kind, place, site.line, (change,), (), motif)
 
 
 def _repeated(edits: list[Edit], source: bytes) -> Iterator[Edit]:
@@ -68,11 +69,17 @@ def _repeated(edits: list[Edit], source: bytes) -> Iterator[Edit]:
     for places in (places for places in alike.values() if len(places) > 1):
         whole = [places[start] for start in sorted(places)]
         by_line = [list(same) for _, same in itertools.groupby(whole, lambda edit: edit.line)]
-        for group in (whole, *by_line, *(a + b for a, b in itertools.pairwise(by_line))):
-            changes = tuple(edit.changes[0] for edit in group)
-            if 1 < len(group) <= 6 and all(a[1] <= b[0] for a, b in itertools.pairwise(changes)):
+        parts = [*by_line, *(a + b for a, b in itertools.pairwise(by_line))]
+        for group in (whole, *(part for part in parts if 1 < len(part) < len(whole))):
+            changes = tuple([edit.changes[0] for edit in group])
+            if len(group) <= 6 and all(a[1] <= b[0] for a, b in itertools.pairwise(changes)):
                 line, *also = dict.fromkeys(edit.line for edit in group)
                 _, cost, kind, place, *_ = max(group, key=_SURPRISE)
-                extent = {"repeated": 1, "repeated in part": group is not whole}
-                place = Place.of(place.features | extent | {"repeated on one line": not also})
+                place = place.with_(_extent(group is whole, not also))
                 yield Edit(surprise(cost, kind, place), cost, kind, place, line, changes, (*also,))
+
+
+@functools.cache
+def _extent(is_whole: bool, is_one_line: bool) -> Place:
+    features = {"repeated in part": not is_whole, "repeated on one line": is_one_line}
+    return Place.of({"repeated": 1, **features})

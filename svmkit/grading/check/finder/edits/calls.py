@@ -151,6 +151,8 @@ def _arguments(site: Site, node: ast.Call, name: str) -> Iterator[Edit]:
     subject = subject_of(site, node)
     dimensions = len(site.form_of(subject).shape) if subject else 0
     if name in _WITH_AXIS and "axis" not in given and dimensions != 1:
+        if parts[-1:] in (["0"], ["1"]):  # which may have been taken for another argument
+            yield called(1, "axis", *parts[:-1], f"axis={parts[-1]}")
         for axis in range(max(dimensions, 2)):
             yield called(1.4, "axis", *parts, f"axis={axis}")
             if name in _REDUCTIONS and axis:

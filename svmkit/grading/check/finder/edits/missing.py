@@ -133,6 +133,8 @@ def _shapes(site: Site, form: Form) -> Iterator[tuple[float, str, str]]:
             yield 4.4, "selection", "_np.diag($)"
     if form.is_number and isinstance(site.parent, ast.Attribute | ast.Call):
         yield 4.4, "missing step", "$ > 0"
+    if form.kind == "int" and len(form.shape) == 1 and isinstance(site.parent, ast.Subscript):
+        yield 2.5, "permutation", "_np.argsort($)"
     if form.kind == "int":
         yield 3, "dtype", "$.astype(float)"
     if form.is_number and not (isinstance(site.node, ast.Name) and in_formula):

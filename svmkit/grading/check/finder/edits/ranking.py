@@ -20,7 +20,11 @@ class Place(NamedTuple):
 
     @classmethod
     def of(cls, features: dict[str, float]) -> "Place":
-        return cls(features, sum(WEIGHTS.get(name, 0) * x for name, x in features.items()))
+        return cls(features, sum([WEIGHTS.get(name, 0) * x for name, x in features.items()]))
+
+    def with_(self, more: "Place") -> "Place":
+        """Return the place with further features."""
+        return Place(self.features | more.features, self.surprise + more.surprise)
 
 
 def surprise(cost: float, kind: str, place: Place) -> float:
@@ -31,7 +35,7 @@ def surprise(cost: float, kind: str, place: Place) -> float:
 def features(
     program: Program, around: list[ast.AST], value: tuple[str, int], family: str
 ) -> dict[str, float]:
-    """Describe the first node of `around`, which the others contain. `value` is a type and a rank."""
+    """Describe the first node of `around`, which the rest contain. `value` is a type and rank."""
     node, parent = around[:2]
     statement = next(outer for outer in around if isinstance(outer, ast.stmt))
     depth = sum(isinstance(outer, ast.expr) for outer in around[1:])

@@ -56,7 +56,7 @@ UNKNOWN = Form("unknown")
 
 
 class Scene:
-    """What all the sites of a program share. A right run reached `passing_rows`, if there was one."""
+    """What all the sites of a program share. A right run, if any, reached `passing_rows`."""
 
     def __init__(self, watch: Watch, passing_rows: set[int] | None) -> None:
         self.watch, self.program, self.passing_rows = watch, watch.program, passing_rows

@@ -153,6 +153,8 @@ def _number(site: Site, value: float) -> Iterator[Edit]:
                 yield site.becomes(2 if abs(other - value) <= 1 else 2.8, kind, str(other))
     if is_index:
         return
+    if value in (0, 1) and isinstance(parent, ast.Call) and "max" in site.program.text(parent.func):
+        yield site.becomes(2.2, "zero division" if not value else "constant", "1e-12")
     if value in (2, 0.5) and isinstance(parent, ast.BinOp) and not is_power:
         yield site.becomes(2.8, "power", str(value**0.5))
     if isinstance(value, int) and isinstance(parent, ast.List | ast.Call):
@@ -204,9 +206,9 @@ def _unselected(site: Site, node: ast.Subscript) -> Iterator[Edit]:
         if getattr(part, "id", "") == mask.id
     ]
     if len(uses) > 1:
-        for kept in [None, *uses[:4]]:
-            changes = sorted((*site.program.span(use), ":") for use in uses if use is not kept)
-            yield site.splice(2 if kept is None else 3, "selection", *changes)
+        changes = sorted((*site.program.span(use), ":") for use in uses)
+        for kept in range(min(len(uses) - 1, 3)):  # the first few may choose the rows
+            yield site.splice(2 + 0.4 * kept, "selection", *changes[kept:])
 
 
 def _slice(site: Site, node: ast.Slice) -> Iterator[Edit]:
