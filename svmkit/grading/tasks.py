@@ -54,6 +54,7 @@ class Mistake:
     specific: bool = False
     #: In a handout, which lacks its code: how it fared on each of the public problems.
     attempts: tuple[Any, ...] = ()
+    added: bool = False
 
     def __call__(self, *args: Any) -> Any:
         return self.function(*args)
@@ -109,6 +110,7 @@ def mistake(
     sign: Callable[..., object] | None = None,
     raises: str | None = None,
     specific: bool = False,
+    added: bool = False,
 ) -> Callable[[Callable[..., Any]], Mistake]:
     """Enter a wrong answer in the catalogue of `task`.
 
@@ -130,6 +132,9 @@ def mistake(
     specific
         Whether hardly any other slip has that symptom or error. If so, the student is told that
         the mistake is the likely cause, and otherwise only that it is one thing to check.
+    added
+        Whether it was entered after a class had been marked under rule 1. That rule gives half the
+        points for a known mistake, and leaves this one out, so that no mark changes.
     """
     if re.match(r"https?://", section):
         link = section
@@ -146,9 +151,8 @@ def mistake(
                 "then a blank line and an explanation."
             )
         name, explanation = " ".join(name.split()).rstrip("."), " ".join(explanation.split())
-        return Mistake(
-            task, NamedMistake(name, explanation, section, link), function, sign, raises, specific
-        )
+        named = NamedMistake(name, explanation, section, link)
+        return Mistake(task, named, function, sign, raises, specific, added=added)
 
     return declare
 

@@ -78,7 +78,8 @@ def score(
 
     mistake, reason = None, ""
     if rule == 1:
-        mistake = first_rule.recognise(task, exercise.mistakes[task.name], seed, attempts)
+        known = [mistake for mistake in exercise.mistakes[task.name] if not mistake.added]
+        mistake = first_rule.recognise(task, known, seed, attempts)
         share = first_rule.share(attempts, mistake)
     else:
         share, reason = rules.share(task, cases, attempts)
