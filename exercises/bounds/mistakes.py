@@ -170,6 +170,45 @@ def largest_diagonal(K: Array, B: float, signs: Array) -> Pair:
     return estimate, B * np.sqrt(K.diagonal().max() / len(K))
 
 
+@mistake("trace_bound", "bounds-ball", added=True)
+def divided_by_draws(K: Array, B: float, signs: Array) -> Pair:
+    """The estimate is divided by the number of sign vectors, and not by n.
+
+    The mean already allows for the number of sign vectors. n is the number of points, which is
+    the length of one row of signs.
+    """
+    return B * np.sqrt(forms(K, signs)).mean() / len(signs), B * np.sqrt(K.trace()) / len(K)
+
+
+@mistake("trace_bound", "bounds-ball", added=True)
+def limit_under_the_root(K: Array, B: float, signs: Array) -> Pair:
+    """In the bound, B is under the square root.
+
+    B limits ‖w‖, and not its square. Doubling B doubles every f, and so doubles the bound.
+    """
+    return B * np.sqrt(forms(K, signs)).mean() / len(K), np.sqrt(B * K.trace()) / len(K)
+
+
+@mistake("trace_bound", "bounds-ball", added=True)
+def different_draws_paired(K: Array, B: float, signs: Array) -> Pair:
+    """The estimate pairs each sign vector with all the others.
+
+    A squared length has the same σ on both sides of K. In signs @ K @ signs.T, only the
+    diagonal has that form.
+    """
+    return B * np.sqrt(abs(signs @ K @ signs.T)).mean() / len(K), B * np.sqrt(K.trace()) / len(K)
+
+
+@mistake("trace_bound", "bounds-ball", added=True)
+def half_of_the_pairs(K: Array, B: float, signs: Array) -> Pair:
+    """The sum for σᵀKσ covers only one triangle of K.
+
+    Each pair of different points occurs twice in that sum, as (i, j) and as (j, i).
+    """
+    lengths = np.sqrt(np.maximum(forms(np.tril(K), signs), 0))
+    return B * lengths.mean() / len(K), B * np.sqrt(K.trace()) / len(K)
+
+
 @mistake("ramp_loss", "bounds-ramp")
 def hinge(f: Array, y: Array, rho: float) -> Array:
     """The loss is not limited to 1.
@@ -232,6 +271,17 @@ def step(f: Array, y: Array, rho: float) -> Array:
     That counts the margin violations. Between 0 and ρ the ramp loss falls along a straight line.
     """
     return 1.0 * (y * f < rho)
+
+
+@mistake("ramp_loss", "bounds-ramp", added=True)
+def overwritten_margins(f: Array, y: Array, rho: float) -> Array:
+    """A misclassified point gets the loss that belongs to a margin of 1 or more.
+
+    This happens when margins and losses share one array: a loss that was set to 1 is then read
+    as a large margin. Make every test on the original margins.
+    """
+    margins = np.where(y * f <= 0, 1, y * f)
+    return np.where(margins >= rho, 0, np.minimum(1, 1 - y * f / rho))
 
 
 @mistake("union_over_norms", "bounds-norms")
@@ -379,6 +429,16 @@ def only_between_the_margins(eta: Array, loss: str) -> Array:
     The logistic loss keeps falling beyond 1, so its minimiser can lie outside that interval.
     """
     return np.clip(minimiser(eta, loss), -1, 1)
+
+
+@mistake("conditional_minimiser", "bounds-hinge", added=True)
+def only_up_to_two(eta: Array, loss: str) -> Array:
+    """The result is limited to the range from −2 to 2.
+
+    The minimiser of the logistic loss grows without limit as η approaches 0 or 1. A search in
+    such a short range misses it.
+    """
+    return minimiser(eta, loss).clip(-2, 2)
 
 
 @mistake("l1_rademacher", "bounds-ball")

@@ -97,6 +97,16 @@ def starts_again(K: Array, y: Array, order: Array) -> Array:
     return alpha
 
 
+@mistake("kernel_perceptron", "committees-perceptron", added=True)
+def shuffled_twice(K: Array, y: Array, order: Array) -> Array:
+    """The order is applied to α a second time, and not undone.
+
+    Indexing with order goes from rows to visits. To go back you need the inverse: the count of
+    visit k belongs to row order[k].
+    """
+    return _sweeps(K, y, order)[order][order]
+
+
 def _unit(alphas: Array, K: Array, y: Array) -> Array:
     c = alphas * y
     return alphas / np.sqrt((c @ K * c).sum(axis=-1, keepdims=True))
@@ -285,6 +295,15 @@ def member_abstains(learner: Learner, X: Array, y: Array, bags: Array, Z: Array)
     return sign(np.sign(_scores(learner, X, y, bags, Z)).sum(axis=0))
 
 
+@mistake("bagging", "committees-bagging", added=True)
+def half_rounded_down(learner: Learner, X: Array, y: Array, bags: Array, Z: Array) -> Array:
+    """With an odd number of members, +1 wins when it is one vote behind.
+
+    The operator // rounds down: 5 // 2 is 2, but 2 votes of 5 are not a majority.
+    """
+    return sign(sign(_scores(learner, X, y, bags, Z)).sum(axis=0) + 1)
+
+
 def _unseen(bags: Array) -> Array:
     return ~(bags[:, :, None] == np.arange(bags.shape[1])).any(axis=1)
 
@@ -365,3 +384,14 @@ def accuracy(H: Array, y: Array, bags: Array) -> float:
     """
     unseen = _unseen(bags)
     return float((sign((H * unseen).sum(axis=0)) == y)[unseen.any(axis=0)].mean())
+
+
+@mistake("out_of_bag_error", "committees-bagging", added=True)
+def mean_of_the_members(H: Array, y: Array, bags: Array) -> float:
+    """It averages the members' own error rates, and takes no vote.
+
+    A committee is usually better than its members. At each point, take the majority of the
+    members that did not see it, and then count the errors.
+    """
+    pairs = zip(y != H, _unseen(bags), strict=True)
+    return float(np.mean([wrong[unseen].mean() for wrong, unseen in pairs if unseen.any()]))

@@ -209,6 +209,16 @@ def midpoint_not_halved(X: Array, y: Array) -> Hyperplane:
     return w, b + _lda(X, y, _within(X, y), 0)[1]
 
 
+@mistake("gaussian_weights", "discriminants-gaussian", added=True)
+def one_mean_for_both(X: Array, y: Array) -> Hyperplane:
+    """In Σ, both classes are measured from the mean of the positive class.
+
+    Σ describes the spread within a class, so each point is measured from its own class's mean.
+    """
+    centred = X - X[y > 0].mean(axis=0)
+    return _lda(X, y, centred.T @ centred / len(X))
+
+
 @mistake("predict_argmax", "discriminants-many")
 def no_biases(X: Array, W: Array, b: Array) -> Array:
     """The biases are left out.
@@ -313,6 +323,17 @@ def one_win_too_many(X: Array, W: Array, b: Array, M: int) -> Array:
     A class has no contest with itself, so it needs M − 1 wins and not M.
     """
     return np.full(len(X), -1)
+
+
+@mistake("predict_pairwise", "discriminants-many", added=True)
+def row_from_the_sum(X: Array, W: Array, b: Array, M: int) -> Array:
+    """The row of the pair (k, l) is taken to be k + l − 1.
+
+    That fails with more than three classes: (0, 3) and (1, 2) get the same row. Count the pairs
+    as you visit them.
+    """
+    rows = np.add(*np.triu_indices(M, 1)) - 1
+    return _unbeaten(count_wins((X @ W.T + b >= 0)[:, rows], M))
 
 
 def _products(X: Array) -> Array:
@@ -457,6 +478,23 @@ def starts_again(X: Array, y: Array, max_passes: int) -> Any:
     for _ in range(max_passes):
         for i in np.flatnonzero(y * (X @ w + b) <= 0)[:1]:
             w, b, updates = w + y[i] * X[i], b + y[i], updates + 1
+    return w, b, updates
+
+
+@mistake("perceptron", "discriminants-perceptron", added=True)
+def last_point_decides(X: Array, y: Array, max_passes: int) -> Any:
+    """It stops as soon as the last point of a pass needs no update.
+
+    One correct point must not clear the record of earlier updates. Stop only when a whole pass
+    makes none.
+    """
+    w, b, updates = np.zeros(X.shape[1]), 0.0, 0
+    for _ in range(max_passes):
+        for x, label in zip(X, y, strict=True):
+            if wrong := label * (w @ x + b) <= 0:
+                w, b, updates = w + label * x, b + label, updates + 1
+        if not wrong:
+            break
     return w, b, updates
 
 

@@ -74,6 +74,15 @@ def features_by_features(X: Array, y: Array) -> Array:
     return X.T @ X
 
 
+@mistake("signed_gram", "duality-dual", added=True)
+def upper_triangle(X: Array, y: Array) -> Array:
+    """The entries below the diagonal are left at 0.
+
+    Q is symmetric. If your loop visits each pair once, it must fill both Q[i, j] and Q[j, i].
+    """
+    return np.triu(signed(X @ X.T, y))
+
+
 @mistake("dual_objective", "duality-dual")
 def plus_quadratic(Q: Array, alpha: Array) -> float:
     """The quadratic term is added.
@@ -206,6 +215,16 @@ def all_at_plus_one(X: Array, y: Array, alpha: Array) -> tuple[Array, float]:
     The condition is yᵢf(xᵢ) = 1, so f(xᵢ) = yᵢ. For a negative support vector that is −1.
     """
     return _hyperplane(X, np.ones(len(y)), X.T @ (alpha * y), _support(alpha))
+
+
+@mistake("recover_hyperplane", "duality-recover", added=True)
+def divided_by_every_point(X: Array, y: Array, alpha: Array) -> tuple[Array, float]:
+    """The sum for b is divided by the number of all the points.
+
+    Only the support vectors give a value of b, so the mean must count only them.
+    """
+    w, b = _hyperplane(X, y, X.T @ (alpha * y), _support(alpha))
+    return w, b * _support(alpha).mean()
 
 
 def _gap(X: Array, y: Array, alpha: Array, stretch: float, power: float = 1) -> float:

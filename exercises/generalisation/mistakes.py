@@ -79,6 +79,15 @@ def margin_errors(f: Array, y: Array) -> float:
     return np.mean(y * f < 1)
 
 
+@mistake("empirical_risk", "generalisation-risk", added=True)
+def negatives_never_wrong(f: Array, y: Array) -> float:
+    """Errors on the negative points are not counted.
+
+    The negative label is −1, so a test for the label 0 finds nothing. Both classes can have errors.
+    """
+    return float(np.mean((f < 0) & (y > 0)))
+
+
 @mistake("shatters", "generalisation-shattering")
 def counts_only(X: Array) -> bool:
     """It only compares the number of points with d + 1.
@@ -281,6 +290,17 @@ def constant_diagonal(K: Array) -> tuple[Array, float]:
     return _farthest(K, _on_simplex(2 * K, -np.ones(len(K))))
 
 
+@mistake("enclosing_ball", "generalisation-ball", added=True)
+def mean_distance(K: Array) -> tuple[Array, float]:
+    """R is the mean distance of all the points from the centre.
+
+    The ball must contain every point. Only the support vectors lie on its surface, and the other
+    points are nearer to the centre.
+    """
+    alpha = _on_simplex(2 * K, -K.diagonal())
+    return alpha, np.sqrt(abs(K.diagonal() - 2 * K @ alpha + alpha @ K @ alpha)).mean()
+
+
 def _least(values: Array) -> tuple[int, float]:
     return int(values.argmin()), values.min()
 
@@ -404,3 +424,14 @@ def either_coordinate(X: Array) -> int:
     chosen = [np.array(row) for row in product([False, True], repeat=len(X))][1:]
     in_range = [(X[c].min(axis=0) <= X[~c]) & (X[c].max(axis=0) >= X[~c]) for c in chosen]
     return 1 + sum(not coordinates.any() for coordinates in in_range)
+
+
+@mistake("count_rectangle_labellings", "generalisation-shattering", added=True)
+def no_thin_rectangles(X: Array) -> int:
+    """Only rectangles whose opposite sides pass through different coordinates are tried.
+
+    A rectangle can be so thin that it holds just one point, or points on one line. Let two
+    opposite sides have the same coordinate.
+    """
+    strips = [[(low <= x) & (x <= high) for low, high in product(x, x) if low < high] for x in X.T]
+    return len({(False,) * len(X)} | {tuple(a & b) for a, b in product(*strips)})

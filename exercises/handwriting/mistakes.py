@@ -104,6 +104,16 @@ def first_row_lost(images: Array, down: int, right: int) -> Array:
     return moved
 
 
+@mistake("shift_images", "handwriting-virtual", added=True)
+def blank_without_a_shift(images: Array, down: int, right: int) -> Array:
+    """The whole image is blank when one of the shifts is 0.
+
+    For a negative k, the slice [k:] is a strip at the edge, but [0:] is everything. And [:-0] is
+    empty. Check what your slices select when a shift is 0.
+    """
+    return _shift(images, down, right) * (down != 0 and right != 0)
+
+
 def _copies(X: Array, y: Array, kept: Array, transform: Transform, m: int) -> Pair:
     copies = [X[kept], *(transform(X[kept], k) for k in range(m))]
     return np.vstack(copies), np.tile(y[kept], m + 1)
@@ -192,6 +202,19 @@ def compounded(X: Array, y: Array, alpha: Array, transform: Transform, m: int) -
     for k in range(m):
         copies.append(transform(copies[-1], k))
     return np.vstack(copies), np.tile(y[alpha > 1e-6], m + 1)
+
+
+@mistake("virtual_set", "handwriting-virtual", added=True)
+def growing_set(X: Array, y: Array, alpha: Array, transform: Transform, m: int) -> Pair:
+    """Each transformation is applied to the whole set built so far.
+
+    The copies are then copied again, and the set doubles at every step. Keep the support vectors
+    in an array of their own, and transform only that.
+    """
+    rows = X[alpha > 1e-6]
+    for k in range(m):
+        rows = np.vstack([rows, transform(rows, k)])
+    return rows, np.tile(y[alpha > 1e-6], 2**m)
 
 
 def _products(X: Array, Z: Array, size: int) -> Array:
@@ -289,6 +312,17 @@ def windows_overhang(X: Array, Z: Array, size: int, p: int, q: int) -> Array:
     return _mean((1 + _products(X, Z, size)) ** p) ** q
 
 
+@mistake("local_kernel", "handwriting-local", added=True)
+def counted_as_square(X: Array, Z: Array, size: int, p: int, q: int) -> Array:
+    """The number of windows is found from the height alone.
+
+    The sum is right, but it is divided by the number of windows in a square image. The width
+    can differ from the height.
+    """
+    values = (1 + _products(X, Z, size)) ** p
+    return (values.sum(axis=(2, 3)) / values.shape[2] ** 2) ** q
+
+
 def _confusion(true: Array, predicted: Array, M: int) -> Array:
     return np.bincount(M * true + predicted, minlength=M * M).reshape(M, M)
 
@@ -328,6 +362,16 @@ def only_the_mistakes(true: Array, predicted: Array, M: int) -> Array:
     The chapter's figure hides the diagonal so that the mistakes stand out, but the matrix has it.
     """
     return _confusion(true, predicted, M) * (1 - np.eye(M))
+
+
+@mistake("confusion_matrix", "handwriting-mistakes", added=True)
+def bins_from_the_data(true: Array, predicted: Array, M: int) -> Array:
+    """The rows and columns cover only the range of the labels that occur.
+
+    A histogram spreads its bins from the smallest value to the largest, unless it is given a
+    range. Row k must belong to class k, even when the first or the last class is absent.
+    """
+    return np.histogram2d(true, predicted, bins=M)[0].astype(int)
 
 
 def _pieces(s: Array, c: Array) -> Pair:

@@ -155,6 +155,15 @@ def transposed(X: Array, Z: Array, gamma: float, coef0: float, degree: int) -> A
     return (gamma * Z @ X.T + coef0) ** degree
 
 
+@mistake("polynomial_gram", "kernels-standard", added=True)
+def gamma_twice(X: Array, Z: Array, gamma: float, coef0: float, degree: int) -> Array:
+    """The inner product is multiplied by γ² and not by γ.
+
+    If you scale both X and Z by γ, their product has the factor twice.
+    """
+    return (gamma**2 * X @ Z.T + coef0) ** degree
+
+
 def _squared(X: Array, Z: Array) -> Array:
     return ((X[:, None] - Z) ** 2).sum(axis=2)
 

@@ -209,6 +209,17 @@ def bias_without_label(X: Array, y: Array) -> Any:
     return P, q, G, h
 
 
+@mistake("primal_matrices", "margins-cvxopt", added=True)
+def zero_comes_first(X: Array, y: Array) -> Any:
+    """The zero on the diagonal of P is first and not last.
+
+    The unknowns are v = (w, b). Your P leaves the first weight out of the objective, and
+    penalises the bias in its place.
+    """
+    P, q, G, h = programme(X, y)
+    return np.flip(P), q, G, h
+
+
 def _solve(*arrays: Array) -> Hyperplane:
     v = np.ravel(solvers.qp(*map(matrix, arrays), options={"show_progress": False})["x"])
     return v[:-1], v[-1]
@@ -277,6 +288,17 @@ def not_a_float_matrix(X: Array, y: Array) -> Any:
     return solvers.qp(matrix(1.0), matrix(1))
 
 
+@mistake("fit_hard_margin", "margins-cvxopt", added=True)
+def bias_read_last(X: Array, y: Array) -> Hyperplane:
+    """The bias is first in the solution, but it is read from the end.
+
+    The unknowns have the order of the columns of G. If the column of ones comes first, so does
+    b. Use one order both to build the programme and to read its solution.
+    """
+    w, b = _solve(*programme(X, y))
+    return np.append(b, w[:-1]), w[-1]
+
+
 @mistake("margin_points", "margins-cvxopt", sign=lambda got, *args: np.size(got) == 0)
 def exact_comparison(X: Array, y: Array, w: Array, b: float, tol: float) -> Array:
     """No point is found, as when the functional margin is compared with 1 too strictly.
@@ -303,6 +325,17 @@ def a_mask(X: Array, y: Array, w: Array, b: float, tol: float) -> Array:
     np.flatnonzero turns such a mask into the positions at which it is True.
     """
     return np.abs(_functional(X, y, w, b) - 1) <= tol
+
+
+@mistake("margin_points", "margins-cvxopt", added=True)
+def positions_within_classes(X: Array, y: Array, w: Array, b: float, tol: float) -> Array:
+    """The indices are positions within each class, and not rows of X.
+
+    Selecting one class numbers its points from 0 again. Find the indices in an array that still
+    has all n points.
+    """
+    on_margin = abs(_functional(X, y, w, b) - 1) <= tol
+    return np.sort(np.concatenate([np.flatnonzero(on_margin[y == k]) for k in (1, -1)]))
 
 
 @mistake("fit_box_margin", "margins-robust")

@@ -124,6 +124,17 @@ def equal_sums_to_the_last(F: Array, M: int) -> Array:
     return M - 1 - _elect(_wins(F >= 0, M)[:, ::-1], F @ _pairs_code(M)[::-1].T)
 
 
+@mistake("vote", "multiclass-ties", added=True)
+def losers_masked_with_zero(F: Array, M: int) -> Array:
+    """A class with fewer votes wins when the leaders' sums are negative.
+
+    Multiplying by a mask gives the other classes a sum of 0, which beats any negative sum. They
+    need a value that can never be the largest.
+    """
+    wins = _wins(F >= 0, M)
+    return (F @ _pairs_code(M).T * (wins == wins.max(axis=1, keepdims=True))).argmax(axis=1)
+
+
 def _walk(order: list[int], loser: Callable[[int, int], int], rival: int = -1) -> int:
     alive = list(order)
     while len(alive) > 1:
@@ -355,6 +366,64 @@ def no_labels_in_b(K: Array, y: Array, C: float, K_test: Array) -> Array:
     return np.add(*_rest(K, y, C, K_test, unsigned="b"))
 
 
+def _binary(K: Array, signs: Array, C: float) -> tuple[Array, Array]:
+    """Return the coefficients αᵢyᵢ of one classifier, and which of them are free."""
+    alpha = qp(signed(K, signs), -1, C, signs)
+    return alpha * signs, (alpha > 1e-4 * C) & (alpha < (1 - 1e-4) * C)
+
+
+@mistake("one_vs_rest", "multiclass-rest", added=True)
+def recoded_in_place(K: Array, y: Array, C: float, K_test: Array) -> Array:
+    """Class 1 is on the positive side of every classifier.
+
+    If you first change class k to 1 and then everything else to −1, the points that already had
+    the label 1 stay positive. Make the new labels in one step, from the original y.
+    """
+    columns = []
+    for k in range(y.max() + 1):
+        signs = np.where((y == k) | (y == 1), 1.0, -1.0)
+        beta, free = _binary(K, signs, C)
+        columns.append(K_test @ beta + (signs - K @ beta)[free].mean())
+    return np.transpose(columns)
+
+
+@mistake("one_vs_rest", "slack-bias", added=True)
+def class_numbers_in_b(K: Array, y: Array, C: float, K_test: Array) -> Array:
+    """The biases are computed from the class numbers.
+
+    A free support vector has fₖ = +1 or −1. The bias needs the same two labels that this
+    classifier was trained with, and not the original y.
+    """
+    fits = [_binary(K, np.where(y == k, 1.0, -1.0), C) for k in range(y.max() + 1)]
+    return np.transpose([K_test @ beta + (y - K @ beta)[free].mean() for beta, free in fits])
+
+
+@mistake("one_vs_rest", "slack-bias", added=True)
+def free_vectors_only_in_b(K: Array, y: Array, C: float, K_test: Array) -> Array:
+    """The sum for the bias leaves out the bounded support vectors.
+
+    The bias is averaged over the free support vectors. But the decision value at each of them
+    is a sum over all the support vectors, including those with α = C.
+    """
+    columns = []
+    for k in range(y.max() + 1):
+        signs = np.where(y == k, 1.0, -1.0)
+        beta, free = _binary(K, signs, C)
+        columns.append(K_test @ beta + (signs - K @ (beta * free))[free].mean())
+    return np.transpose(columns)
+
+
+@mistake("one_vs_rest", "multiclass-rest", added=True)
+def reshaped(K: Array, y: Array, C: float, K_test: Array) -> Array:
+    """The table of values is reshaped where it should be transposed.
+
+    reshape keeps the numbers in the same order, so a row mixes values of different inputs. Each
+    classifier's values must become one column.
+    """
+    values, biases = _rest(K, y, C, K_test)
+    return (values + biases).T.reshape(values.shape)
+
+
 def _coefficients(K: Array, y: Array, C: float) -> tuple[Array, Array]:
     """Return the columns of K that belong to the constraints, and each constraint's part of β."""
     point, V = rival_directions(y)
@@ -439,3 +508,12 @@ def constant_added(K: Array, y: Array, C: float) -> Array:
     That gives each score a bias, as in the chapter. This SVM has none: use K as it is.
     """
     return np.matmul(*_coefficients(K + 1, y, C))
+
+
+@mistake("every_rival", "multiclass-dual", added=True)
+def ceiling_divided(K: Array, y: Array, C: float) -> Array:
+    """The upper bound is C/n and not C.
+
+    That bound belongs to an objective with the mean of the losses. Ours has their sum.
+    """
+    return np.matmul(*_coefficients(K, y, C / len(y)))

@@ -118,6 +118,16 @@ def gram_not_inverted(X: Array, y: Array, w0: Array) -> Array:
     return w0 + X.T @ (y - X @ w0)
 
 
+@mistake("least_norm_fit", "networks-interpolation", added=True)
+def wrong_part_kept(X: Array, y: Array, w0: Array) -> Array:
+    """The wrong part of w0 is kept.
+
+    You keep its projection on the rows of X, but gradient descent replaces that part. The part
+    that never changes is orthogonal to every row.
+    """
+    return pinv(X) @ (y + X @ w0)
+
+
 def _polar(X: Array, Z: Array) -> tuple[Array, Array]:
     lengths = np.outer(norm(X, axis=1), norm(Z, axis=1))
     return lengths, np.arccos(np.clip(X @ Z.T / lengths, -1, 1))
@@ -205,6 +215,17 @@ def product_for_cosine(X: Array, Z: Array) -> Array:
     return _polar(X, Z)[0] * _shape(np.arccos(np.clip(X @ Z.T, -1, 1)))
 
 
+@mistake("arc_cosine", "networks-arccos", added=True)
+def angle_from_sine(X: Array, Z: Array) -> Array:
+    """An obtuse angle θ is replaced by π − θ.
+
+    The two angles have the same sine, so arcsin cannot tell them apart. Find θ from its cosine.
+    """
+    lengths, theta = _polar(X, Z)
+    acute = np.minimum(theta, np.pi - theta)
+    return lengths * (np.sin(theta) + (np.pi - acute) * np.cos(theta)) / np.pi
+
+
 def _tangent(X: Array, U: Array, a: Array, slopes: Array) -> Array:
     H = np.maximum(X @ U.T, 0)
     return 2 / len(a) * (H @ H.T + (X @ X.T) * (slopes @ slopes.T))
@@ -282,6 +303,25 @@ def infinite_width(X: Array, U: Array, a: Array) -> Array:
     The task asks for the kernel of this one network, which depends on U and a.
     """
     return _relu_kernel(X, X) + X @ X.T * (1 - _polar(X, X)[1] / np.pi)
+
+
+@mistake("tangent_gram", "networks-tangent", added=True)
+def a_not_squared(X: Array, U: Array, a: Array) -> Array:
+    """The term for the hidden weights has aⱼ where it needs aⱼ².
+
+    Each entry is a product of two gradients, and each of them has a factor aⱼ.
+    """
+    active = 1.0 * (X @ U.T > 0)
+    return _tangent(X, U, a, 0 * active) + 2 / len(a) * (X @ X.T) * (active * a @ active.T)
+
+
+@mistake("tangent_gram", "networks-tangent", added=True)
+def dimension_for_width(X: Array, U: Array, a: Array) -> Array:
+    """The Gram matrix has the factor 2/d and not 2/p.
+
+    p is the number of hidden units. U has one row for each unit, and one column for each input.
+    """
+    return _tangent(X, U, a, a * (X @ U.T > 0)) * len(a) / X.shape[1]
 
 
 def _softmax(scores: Array, axis: int | None = None) -> Array:

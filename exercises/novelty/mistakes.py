@@ -195,6 +195,16 @@ def the_ball(K: Array, nu: float) -> Array:
     return _qp(K, nu * len(K), -nu * len(K) * np.diag(K) / 2)
 
 
+@mistake("solve_one_class", "novelty-one-class", added=True)
+def sum_is_n(K: Array, nu: float) -> Array:
+    """The multipliers are too large by a factor 1/ν: they sum to n and not to νn.
+
+    Some books scale the multipliers to sum to 1. To convert from that scale, choose the factor
+    that makes the upper bound 1.
+    """
+    return _qp(K, nu * len(K)) / nu
+
+
 def _squared(X: Array, Z: Array) -> Array:
     return ((Z[:, None] - X) ** 2).sum(axis=2)
 
@@ -263,6 +273,26 @@ def underflow(X: Array, Z: Array, h: float) -> Array:
     scipy.special.logsumexp does.
     """
     return np.log(np.exp(_log_p(X, Z, h)) + 1e-300)
+
+
+@mistake("log_density", "novelty-density", added=True)
+def shift_not_restored(X: Array, Z: Array, h: float) -> Array:
+    """The largest exponent is subtracted, and never added back.
+
+    Subtracting it prevents underflow, but it also divides the sum by a factor. Undo that after
+    you take the logarithm.
+    """
+    return _log_p(X, Z, h) + _squared(X, Z).min(axis=1) / (2 * h * h)
+
+
+@mistake("log_density", "novelty-density", added=True)
+def divided_by_queries(X: Array, Z: Array, h: float) -> Array:
+    """The sum is divided by the number of rows of Z.
+
+    The density is a mean of one Gaussian for each training point. It must not depend on how many
+    new points you ask about.
+    """
+    return _log_p(X, Z, h) + np.log(len(X) / len(Z))
 
 
 def _opposed(K: Array, L: Array, nu: float, factor: float) -> Array:

@@ -239,6 +239,36 @@ def places_returned(fit: Fit, X: Array, y: Array, fold: Array, *grid: Any) -> Se
     return _choose(table, list(range(len(table))), list(range(len(table.T))))
 
 
+@mistake("grid_search", "practice-grid", added=True)
+def errors_carried_over(fit: Fit, X: Array, y: Array, fold: Array, *grid: Any) -> Search:
+    """The errors add up along each row of the table.
+
+    Each entry includes the errors of the earlier values of γ. Start the count again from zero
+    for every pair of C and γ.
+    """
+    return _choose(_pooled(fit, X, y, _parts(fold), grid).cumsum(axis=1), *grid)
+
+
+@mistake("grid_search", "practice-grid", added=True)
+def last_gamma(fit: Fit, X: Array, y: Array, fold: Array, *grid: Any) -> Search:
+    """The last γ of the grid is returned, and not the best.
+
+    After a loop, its variable holds the last value. Take both C and γ from the best entry.
+    """
+    table, C, _ = _choose(_pooled(fit, X, y, _parts(fold), grid), *grid)
+    return table, C, grid[1][-1]
+
+
+@mistake("grid_search", "practice-folds", added=True)
+def indices_inverted(fit: Fit, X: Array, y: Array, fold: Array, *grid: Any) -> Search:
+    """The training rows are the test indices, counted from the end.
+
+    On integers, ~i is −i − 1. It means "all the others" only on an array of True and False.
+    """
+    tests = [np.flatnonzero(test) for _, test in _parts(fold)]
+    return _choose(_pooled(fit, X, y, [(~test, test) for test in tests], grid), *grid)
+
+
 def _sizes(y: Array, weight: Array) -> tuple[float, float]:
     return weight[y > 0].sum(), weight[y < 0].sum()
 
@@ -354,6 +384,16 @@ def one_step(f: Array, y: Array, weight: Array) -> Array:
     The cross-entropy is not quadratic. Recompute p and step again, until nothing changes.
     """
     return _newton(f, _targets(y, *_sizes(y, weight)), weight, steps=1)
+
+
+@mistake("platt", "practice-platt", added=True)
+def negatives_by_subtraction(f: Array, y: Array, weight: Array) -> Array:
+    """n₋ is taken to be the number of points minus n₊.
+
+    A point can stand for several cases, and n₊ counts cases. Find n₋ from the weights too.
+    """
+    positives = _sizes(y, weight)[0]
+    return _newton(f, _targets(y, positives, len(y) - positives), weight)
 
 
 def _cosine(K: Array, u: Array) -> float:
@@ -481,3 +521,14 @@ def table_normalised(P: Array, old: Array, new: Array) -> Array:
     Each input has its own denominator: sum with axis=1 and keepdims=True.
     """
     return P * new / old / np.sum(P * new / old)
+
+
+@mistake("shift_priors", "discriminants-bayes", added=True)
+def odds_against_the_rest(P: Array, old: Array, new: Array) -> Array:
+    """Each class is corrected as if all the others were one class.
+
+    The rule for odds holds for two classes only. With more, the other classes' priors change by
+    different factors. Correct the probabilities themselves, and not their odds.
+    """
+    own = P * new / old
+    return normalised(own / (own + (1 - P) * (1 - new) / (1 - old)))

@@ -218,6 +218,28 @@ def half_twice(K: Array, y: Array, C: float, epsilon: float) -> Array:
     return _beta(*_blocks(K / 2, y, epsilon), C)
 
 
+@mistake("solve_svr_dual", "regression-same", added=True)
+def read_in_pairs(K: Array, y: Array, C: float, epsilon: float) -> Array:
+    """The solution is read as if α and α* alternated.
+
+    The programme has all n values of α first, and then all n of α*. reshape(n, 2) pairs
+    neighbouring entries, which belong to different points.
+    """
+    Q, p, s = _blocks(K, y, epsilon)
+    both = qp(Q, p, C, s)
+    return both[::2] - both[1::2]
+
+
+@mistake("solve_svr_dual", "regression-same", added=True)
+def equality_of_ones(K: Array, y: Array, C: float, epsilon: float) -> Array:
+    """Every βᵢ is zero, as when the equality has a row of ones.
+
+    Multipliers that are never negative can sum to 0 only if all are 0. The constraint is on
+    β = α − α*, so the two halves of the row need opposite signs. If they have, check p and h.
+    """
+    return np.zeros(len(y))
+
+
 def _free(beta: Array, C: float) -> Array:
     return (abs(beta) > 1e-4 * C) & (abs(beta) < C - 1e-4 * C)
 
@@ -361,6 +383,15 @@ def new_by_new(X: Array, beta: Array, b: float, gamma: float, Z: Array) -> Array
     It needs a row for each new point and a column for each training point: K(Z, X), not K(Z, Z).
     """
     return gram(Z, Z, gamma) @ beta + b
+
+
+@mistake("svr_predict", "kernels-rbf", added=True)
+def summed_before_squaring(X: Array, beta: Array, b: float, gamma: float, Z: Array) -> Array:
+    """The differences of the coordinates are added before they are squared.
+
+    Positive and negative differences then cancel. A squared distance is a sum of squares.
+    """
+    return np.exp(-gamma * (Z[:, None] - X).sum(axis=2) ** 2) @ beta + b
 
 
 def _solves_shifted(beta: Any, K: Array, y: Array, lam: float) -> bool:

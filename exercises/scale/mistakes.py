@@ -69,6 +69,16 @@ def never_evicts(requests: list[int], capacity: int) -> list[int]:
     return list(dict.fromkeys(requests))
 
 
+@mistake("computed_rows", "scale-cache", added=True)
+def hit_held_twice(requests: list[int], capacity: int) -> list[int]:
+    """A hit adds the row to the cache a second time.
+
+    The copies take up room, so other rows are evicted too early. When a row moves to the back of
+    the queue, remove it from its old place.
+    """
+    return [row for t, row in enumerate(requests) if row not in requests[max(0, t - capacity) : t]]
+
+
 def _directions(alpha: Array, y: Array, C: float) -> tuple[Array, Array]:
     return np.where(y > 0, alpha < C, alpha > 0), np.where(y > 0, alpha > 0, alpha < C)
 

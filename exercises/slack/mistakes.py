@@ -110,6 +110,16 @@ def ceiling_of_one(K: Array, y: Array, C: float) -> Array:
     return qp(signed(K, y), -1, 1, y)
 
 
+@mistake("solve_soft_dual", "slack-dual", added=True)
+def clipped_afterwards(K: Array, y: Array, C: float) -> Array:
+    """The dual is solved without the upper bound, and α is clipped afterwards.
+
+    When one multiplier is held at C, the best values of the others change too. Clipping also
+    breaks Σ αᵢyᵢ = 0. The solver must be given the bound as a constraint.
+    """
+    return qp(signed(K, y), -1, 1e6 * C, y).clip(0, C)  # with no bound the solver may diverge
+
+
 def _bias(K: Array, y: Array, alpha: Array, C: float, used: Array | None = None) -> float:
     """Average over the points `used`, which should be the free ones, or take the midpoint."""
     return _choose(y - K @ (alpha * y), y, *_bounds(alpha, C), used)
@@ -209,6 +219,15 @@ def all_at_plus_one(K: Array, y: Array, alpha: Array, C: float) -> float:
     The condition yᵢf(xᵢ) = 1 says that f(xᵢ) = yᵢ, so bᵢ is yᵢ minus the sum, and not 1 minus it.
     """
     return _choose(1 - K @ (alpha * y), y, *_bounds(alpha, C))
+
+
+@mistake("bias", "slack-bias", added=True)
+def own_label_in_the_sum(K: Array, y: Array, alpha: Array, C: float) -> float:
+    """The sum over j uses the label yᵢ in place of yⱼ.
+
+    In the decision value at xᵢ, each multiplier αⱼ goes with the label of its own point.
+    """
+    return _choose(y - y * (K @ alpha), y, *_bounds(alpha, C))
 
 
 def _kinds(at_zero: Array, at_C: Array, right: Array) -> Array:

@@ -195,6 +195,19 @@ def backwards_unclipped(K: Array, y: Array, alpha: Array, C: float, i: int, j: i
     return moved(min(t, up[i], down[j]), y, alpha, i, j)
 
 
+@mistake("smo_step", "smo-step", added=True)
+def partner_moved_first(K: Array, y: Array, alpha: Array, C: float, i: int, j: int) -> Array:
+    """αⱼ is clipped, but αᵢ moves by the step as it was before clipping.
+
+    The two moves then differ in length, and Σ αₖyₖ changes. Clip first, and find the change of
+    αᵢ from the change that αⱼ really made.
+    """
+    t = unclipped(K, y, alpha, i, j)
+    new = moved(t, y, alpha, i, j)
+    new[j] = _take(t, y, alpha, C, i, j)[j]
+    return new
+
+
 @mistake("update_gradient", "smo-gradient")
 def rows_of_k(G: Array, K: Array, y: Array, i: int, j: int, u_i: float, u_j: float) -> Array:
     """The update uses K in place of Q.
@@ -373,6 +386,28 @@ def position_in_a_subset(G: Array, y: Array, alpha: Array, C: float, tol: float)
     """
     s, (up, down) = -y * G, steps.room(y, alpha, C)
     return _pair(s, up, down, tol) and (int(s[up > 0].argmax()), int(s[down > 0].argmin()))
+
+
+@mistake("select_pair", "smo-optimality", added=True)
+def free_only_go_up(G: Array, y: Array, alpha: Array, C: float, tol: float) -> Pair:
+    """A free variable is never chosen as j.
+
+    A free variable can go both up and down, so it belongs to both sets. With if and elif, it
+    enters only the first.
+    """
+    up, down = steps.room(y, alpha, C)
+    return _pair(-y * G, up, down * (up <= 0), tol)
+
+
+@mistake("select_pair", "smo-stopping", added=True)
+def gradients_compared(G: Array, y: Array, alpha: Array, C: float, tol: float) -> Pair:
+    """The stopping test compares Gᵢ − Gⱼ with tol.
+
+    The violation is a difference of scores, which include the labels. Test the same values that
+    you used to choose the pair.
+    """
+    i, j, _ = steps.worst_pair(-y * G, y, alpha, C, 0)
+    return (i, j) if G[i] - G[j] > tol else None
 
 
 @mistake(

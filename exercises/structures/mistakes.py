@@ -72,6 +72,16 @@ def smaller_count(X: Any, Z: Any, k: int) -> Any:
     return np.array([[(a & b).total() for b in B] for a in A])
 
 
+@mistake("spectrum_gram", "structures-spectrum", added=True)
+def no_overlaps_in_z(X: Any, Z: Any, k: int) -> Any:
+    """Overlapping occurrences are missed in the strings of Z.
+
+    str.count finds AA twice in AAAA, but it occurs three times. Take a slice at every position,
+    in both strings.
+    """
+    return np.array([[sum(map(z.count, ref.kmers(x, k))) for z in Z] for x in X])
+
+
 @mistake("normalise", "structures-normalising")
 def no_root(K: Any, dx: Any, dz: Any) -> Any:
     """The square root is missing.
@@ -217,6 +227,21 @@ def one_string_charged(x: str, z: str, k: int, lam: float) -> Any:
     It lengthens two spans, one in each string.
     """
     return ref.endings(x, z, k, lam**0.5, lam).sum()
+
+
+@mistake("subsequence_kernel", "structures-subsequence", added=True)
+def overlap_decays_once(x: str, z: str, k: int, lam: float) -> Any:
+    """The recursion for B subtracts λB(i − 1, j − 1), with λ not squared.
+
+    That entry is one step back in each of the two strings, and each step costs a factor λ.
+    """
+    B = np.ones((len(x) + 1, len(z) + 1))
+    for _ in range(k):
+        E = lam**2 * B[:-1, :-1] * ref.endings(x, z, 1, 1, 1)
+        B = np.zeros_like(B)
+        for i, j in np.ndindex(E.shape):
+            B[i + 1, j + 1] = E[i, j] + lam * (B[i, j + 1] + B[i + 1, j] - B[i, j])
+    return E.sum()
 
 
 @mistake("tree_kernel", "structures-trees")

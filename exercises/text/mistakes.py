@@ -282,6 +282,20 @@ def downhill(*args: Any) -> tuple[Array, Array]:
     return _descend(*args, fault="downhill")
 
 
+@mistake("coordinate_descent", "text-descent", added=True)
+def curvature_of_squared_hinge(X: Array, y: Array, C: float, order: Array) -> tuple[Array, Array]:
+    """The curvature has an extra term 1/(2C).
+
+    That term belongs to the squared hinge loss. With the ordinary hinge loss, it makes each step
+    stop before the best value.
+    """
+    alpha = np.zeros(len(y))
+    for i in order:
+        G = y[i] * (alpha * y) @ X @ X[i] - 1
+        alpha[i] = np.clip(alpha[i] - G / (X[i] @ X[i] + 0.5 / C), 0, C)
+    return alpha, (alpha * y) @ X
+
+
 def _study(
     A: Array,
     y: Array,
@@ -553,3 +567,18 @@ def curvature_left_out(*args: Any) -> Array:
     For βᵢ > 0 the maximum is at (r − ε)/‖xᵢ‖². These rows do not have length 1.
     """
     return _regress(*args, fault="flat")
+
+
+@mistake("regression_descent", "text-descent", added=True)
+def whole_coefficient_added(X: Array, y: Array, C: float, epsilon: float, order: Array) -> Array:
+    """w gains the whole new coefficient, and not its change.
+
+    w already includes the old βᵢ. From the second visit to a point, that part is counted again.
+    """
+    beta, w = np.zeros(len(y)), np.zeros(X.shape[1])
+    for i in order:
+        curvature = X[i] @ X[i]
+        peak = beta[i] + (y[i] - w @ X[i]) / curvature
+        beta[i] = np.sign(peak) * np.clip(abs(peak) - epsilon / curvature, 0, C)
+        w += beta[i] * X[i]
+    return beta

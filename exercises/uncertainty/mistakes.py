@@ -103,6 +103,28 @@ def standard_deviation(K: Array, y: Array, noise: float, K_new: Array, prior: Ar
     return mean, np.sqrt(variance)
 
 
+@mistake("posterior", "uncertainty-posterior", added=True)
+def one_triangular_solve(K: Array, y: Array, noise: float, K_new: Array, prior: Array) -> Pair:
+    """The mean uses only one of the two triangular solves.
+
+    With the Cholesky factor L, the matrix is LLᵀ. Solving with L undoes only half of it, and a
+    solve with Lᵀ must follow.
+    """
+    L = np.linalg.cholesky(K + noise * np.eye(len(K)))
+    return K_new @ np.linalg.solve(L, y), moments(inverse(K, noise), y, K_new, prior)[1]
+
+
+@mistake("posterior", "uncertainty-posterior", added=True)
+def inverted_twice(K: Array, y: Array, noise: float, K_new: Array, prior: Array) -> Pair:
+    """The variance applies the inverse matrix twice.
+
+    If you solve with the whole matrix and then square the result, the inverse is in both factors.
+    A sum of squares is right only after a single solve with the Cholesky factor.
+    """
+    weights = K_new @ inverse(K, noise)
+    return weights @ y, prior - (weights**2).sum(axis=1)
+
+
 @mistake("log_evidence", "uncertainty-evidence")
 def no_constant(K: Array, y: Array, noise: float) -> float:
     """The constant term is missing.
@@ -345,3 +367,15 @@ def ordinary_quantile(
     np.quantile interpolates, and ignores the new point. Take score number ⌈(m + 1)(1 − δ)⌉.
     """
     return around(f, np.quantile(abs(residuals) / spread, 1 - delta) * new_spread)
+
+
+@mistake("scaled_intervals", "uncertainty-limits", added=True)
+def ranked_before_scaling(
+    residuals: Array, spread: Array, delta: float, f: Array, new_spread: Array
+) -> Pair:
+    """The residuals are ranked before they are divided by their spreads.
+
+    Dividing changes their order. Compute all the scores first, and then choose q among them.
+    """
+    chosen = abs(abs(residuals) - quantile(abs(residuals), delta)).argmin()
+    return around(f, abs(residuals[chosen]) / spread[chosen] * new_spread)

@@ -345,6 +345,15 @@ def negative_root(K: Array, L: Array, kappa: float, m: int) -> Array:
     raise np.linalg.LinAlgError("SVD did not converge")
 
 
+@mistake("kernel_cca", "unsupervised-regularise", added=True)
+def second_view_uncentred(K: Array, L: Array, kappa: float, m: int) -> Array:
+    """K is centred, but L is not.
+
+    A correlation compares differences from the mean in both views, so both need centring.
+    """
+    return _correlations(_centre(K), L, len(K) * kappa, m)
+
+
 @mistake("hsic", "unsupervised-dependence")
 def raw_moments(K: Array, L: Array) -> float:
     """The Gram matrices are not centred.
