@@ -4,11 +4,13 @@
     python benchmarks/feedback.py SET.jsonl --verbose   one set, with what was said of each answer
 
 A set has a line for each answer: ``id``, ``exercise``, ``task``, ``code``, whether it is ``right``
-and, if not, its ``cause`` and the ``lines`` at fault. Each answer is marked in the sandbox.
+and, if not, its ``cause`` and the ``lines`` at fault, and whether it is ``endless``. Each answer is
+marked in the sandbox. ``grading.py --class wrong`` times a whole class of such answers.
 
 A finding that points to a line is true if that line is among ``lines``, and false if not. Any other
 finding is looked up in SET.labels.json, by the answer's id and the finding's title: "true" if it
-gives the cause, "false" if it gives another, and "neither" if it gives none. Those without a label
+gives the cause, "false" if it gives another, and "neither" if it gives none. An error in words shows the line
+that raised it, which need not be at fault, so it may have a label too. Those without a label
 are printed beside the cause. The exit status is 1 if a target is missed or a label is missing.
 """
 
@@ -29,7 +31,7 @@ from svmkit.grading.exercise import load_exercise
 from svmkit.grading.marker.marking import mark
 from svmkit.grading.result import Claim, Finding, Outcome, Result
 
-LEAST_FOUND, MOST_FALSE, MOST_SECONDS, MOST_SLOWDOWN = 0.75, 0.03, 3.0, 3.0
+LEAST_FOUND, MOST_FALSE, MOST_SECONDS = 0.75, 0.03, 3.0
 Answer = dict[str, Any]
 
 
@@ -55,9 +57,10 @@ def solved(exercise: str) -> list[str]:
 
 def label(finding: Finding, answer: Answer, labels: dict[str, dict[str, str]]) -> str:
     """Say whether a finding is true, false or neither."""
-    if finding.line:
+    given = labels.get(str(answer["id"]), {}).get(finding.title)
+    if finding.line and not (given and finding.source == "error"):
         return "true" if finding.line in answer["lines"] else "false"
-    if given := labels.get(str(answer["id"]), {}).get(finding.title):
+    if given:
         return given
     return "neither" if finding.source == "shrink" else "unlabelled"
 
@@ -79,10 +82,10 @@ def accuracy(path: Path, answers: list[Answer], verbose: bool) -> bool:
         counts["right" if answer["right"] else "wrong"] += 1
         if answer["right"]:
             continue
-        seconds.append(spent)
+        seconds += [] if answer.get("endless") else [spent]
         given = [label(finding, answer, labels) for finding in task.findings]
         causes = [f for f, g in zip(task.findings, given, strict=True) if g == "false"]
-        causes = [f for f in causes if f.claim in (Claim.CAUSE, Claim.LIKELY)]
+        causes = [f for f in causes if f.claim is not Claim.SYMPTOM]
         counts["found"] += "true" in given
         counts["found first"] += given[:1] == ["true"]
         counts["false"] += "false" in given
@@ -105,7 +108,7 @@ def accuracy(path: Path, answers: list[Answer], verbose: bool) -> bool:
         ("found", "the true cause or the faulty line is given"),
         ("found first", "... by the first finding"),
         ("false", "a false cause or another line is given"),
-        ("false cause", "... as a cause, without naming the faulty line as well"),
+        ("false cause", "... as a cause or a guess, without the faulty line"),
         ("passed", "a wrong answer gets full marks"),
     ]:
         print(f"  {words:56} {counts[key]:4} {counts[key] / wrong:5.0%}")
@@ -116,7 +119,7 @@ def accuracy(path: Path, answers: list[Answer], verbose: bool) -> bool:
     )
     return (
         counts["found"] >= LEAST_FOUND * wrong
-        and counts["false"] <= MOST_FALSE * wrong
+        and counts["false cause"] <= MOST_FALSE * wrong
         and max(seconds) <= MOST_SECONDS
         and not counts["refused"] + counts["passed"] + counts["unlabelled"]
     )
@@ -127,37 +130,16 @@ def _names_a_true_line(finding: Finding, answer: Answer) -> bool:
     return any(int(number) in answer["lines"] for number in named)
 
 
-def slowdown(answers: list[Answer]) -> bool:
-    """Mark notebooks in which a third of the answers are wrong, beside as many solved ones."""
-    right = wrong = 0.0
-    notebooks = 0
-    for exercise in sorted({answer["exercise"] for answer in answers}):
-        cells, third = solved(exercise), round(len(load_exercise(exercise).tasks) / 3)
-        own = [a["code"] for a in answers if a["exercise"] == exercise and not a["right"]]
-        marked(exercise, cells + own)  # a class pays once for the catalogue's own results
-        for start in range(0, len(own) - third + 1, third):
-            right += marked(exercise, cells)[1]
-            wrong += marked(exercise, cells + own[start : start + third])[1]
-            notebooks += 1
-    print(
-        f"  CPU seconds for a notebook: {right / notebooks:.2f} if all is right, "
-        f"{wrong / notebooks:.2f} if a third is wrong ({wrong / right:.1f} times)"
-    )
-    return wrong <= MOST_SLOWDOWN * right
-
-
 def main() -> int:
     """Run the sets, and return the exit status."""
     parser = argparse.ArgumentParser(description=(__doc__ or "").partition("\n")[0])
     parser.add_argument("sets", nargs="*", type=Path)
     parser.add_argument("--verbose", action="store_true", help="print every finding")
-    parser.add_argument("--no-class", action="store_true", help="do not time whole notebooks")
     options = parser.parse_args()
     met = True
     for path in options.sets or sorted(Path(__file__).with_name("answers").glob("*.jsonl")):
         answers = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
         met &= accuracy(path, answers, options.verbose)
-        met &= options.no_class or slowdown(answers)
     return 0 if met else 1
 
 

@@ -12,7 +12,9 @@ here no longer measures the feedback fairly.
 import argparse
 import json
 import linecache
+import random
 import textwrap
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -35,8 +37,15 @@ from svmkit.grading.exercise import load_exercise
 from svmkit.grading.tasks import PUBLIC_SEED
 from svmkit.grading.values import unshown
 
-EDITS, WORK = 1500, 300_000  # for each answer; far more than a student's check gets
-RIDGE = 1.0
+EDITS, WORK = 800, 150_000  # for each answer; far more than a student's check gets
+#: The sets favour unusual faults, so each right answer is also given so many everyday ones.
+SLIPS = 2
+EVERYDAY = {
+    *("accumulation", "axis", "boundary", "brackets", "comparison", "constant", "extra factor"),
+    *("extra step", "extra term", "extreme", "function", "indent", "index", "name", "operator"),
+    *("order", "power", "product", "range", "rows", "sign", "transpose"),
+}
+RIDGE = 2.0
 RANKS = (10, 25, 50, 100, 200)
 
 
@@ -48,26 +57,33 @@ class Example(NamedTuple):
     repairs: list[bool]
 
 
-def example(source: str, answer: dict[str, Any]) -> Example:
-    """Try the edits of an answer."""
-    name, code, names = f"<{source} {answer['id']}>", answer["code"], {"__name__": "__main__"}
-    linecache.cache[name] = len(code), None, code.splitlines(keepends=True), name
-    exec(compile(code, name, "exec"), names)
-    task = load_exercise(answer["exercise"]).tasks[answer["task"]]
-    patient = local(names[task.name])  # type: ignore[arg-type]
+def opened(answer: dict[str, Any], *cells: str) -> Search:
+    """Run the cells that define an answer, and try it on its problems."""
+    names: dict[str, Any] = {"__name__": "__main__"}
+    for code in cells:
+        name = f"<cell {hash(code)}>"
+        linecache.cache[name] = len(code), None, code.splitlines(keepends=True), name
+        exec(compile(code, name, "exec"), names)
+    task, patient = (
+        load_exercise(answer["exercise"]).tasks[answer["task"]],
+        local(names[answer["task"]]),
+    )
 
     def respond(request: Request, callback: Callback) -> Reply:
         return patient(replace(request, seconds=1), callback)  # or some would fill the memory
 
-    search = Search(task, problems(task, PUBLIC_SEED), tried(task, respond, PUBLIC_SEED), respond)
-    found, bench.MOST_EDITS = Example(source, [], []), EDITS
+    bench.MOST_EDITS = EDITS
+    return Search(task, problems(task, PUBLIC_SEED), tried(task, respond, PUBLIC_SEED), respond)
+
+
+def example(source: str, search: Search, blamed: list[int]) -> Example:
+    """Try the edits of a wrong answer."""
+    found, repairs = Example(source, [], []), set()
     with suppress(GaveUpError), unshown():
         if not search.failing or not search.begin():
             return found
-        repairs = set()
         for trial in search.screened(0, search.failing[0], WORK):
-            is_blamed = any(line.number in answer["lines"] for line in trial.lines)
-            if is_blamed and search.is_fix(trial):
+            if any(line.number in blamed for line in trial.lines) and search.is_fix(trial):
                 repairs.add(trial.index)
             search.seconds = search.confirming = 0
         assert bench.current
@@ -75,6 +91,32 @@ def example(source: str, answer: dict[str, Any]) -> Example:
             found.features.append({"cost": edit.cost, edit.kind: 1, **edit.place.features})
             found.repairs.append(index in repairs)
     return found
+
+
+def slips(search: Search, rng: random.Random) -> Iterator[tuple[str, int]]:
+    """Yield a right answer with one everyday slip of each of a few kinds, and the slip's line."""
+    with suppress(GaveUpError):
+        if search.failing or not search.ask(search.passing[0], "open"):
+            return
+        search.ask(search.passing[0], "watch")
+        assert bench.current
+        version, by_kind = bench.current.versions[0], defaultdict(list)
+        for edit in version.edits:
+            if edit.kind in EVERYDAY and edit.cost <= 2 and len(edit.changes) <= 2:
+                by_kind[edit.kind].append(edit.changes)
+        for kind in rng.sample(sorted(by_kind), min(SLIPS, len(by_kind))):
+            changes, program = rng.choice(by_kind[kind]), version.program
+            if b"_np" not in (code := program.changed(changes)):
+                yield code.decode(), program.source.count(b"\n", 0, changes[0][0]) + 1
+
+
+def examples_from(source: str, answer: dict[str, Any]) -> list[Example]:
+    """Return the example that a wrong answer is, or those that can be made of a right one."""
+    search = opened(answer, code := answer["code"])
+    if not answer["right"]:
+        return [example(source, search, answer["lines"])]
+    made = [*slips(search, random.Random(code))]
+    return [example("slips", opened(answer, code, wrong), [line]) for wrong, line in made]
 
 
 def fitted(examples: list[Example]) -> dict[str, float]:
@@ -111,12 +153,12 @@ def main() -> None:
     parser.add_argument("--write", action="store_true")
     options = parser.parse_args()
     jobs = (
-        delayed(example)(path.stem, answer)
+        delayed(examples_from)(path.stem, answer)
         for path in options.sets
         for answer in map(json.loads, path.read_text("utf-8").splitlines())
-        if not answer["right"]
+        if not answer.get("endless")
     )
-    examples = [each for each in Parallel(-1)(jobs) if any(each.repairs)]
+    examples = [each for some in Parallel(-1)(jobs) for each in some if any(each.repairs)]
     print(f"Repairs among the first {', '.join(map(str, RANKS))} edits:")
     for source in dict.fromkeys(each.source for each in examples):
         own = [each for each in examples if each.source == source]

@@ -25,13 +25,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
-from classes import KINDS, write_download
+from downloads import KINDS, write_download
 from nbgrader_course import full_marks, write_course
 
 from svmkit.grading.exercise import Exercise, load_exercise
 
 LEAST_RATIO = 5
-#: How many times as long as the first release a class may take, if a third of its answers are wrong.
+#: How many times as long as the first release a class may take if a third of its answers are wrong.
 MOST_SLOWDOWN = 3
 #: From the smallest class to the largest: how far the time for a notebook, and memory, may grow.
 MOST_GROWTH = 1.25

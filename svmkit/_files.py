@@ -25,7 +25,7 @@ def replacing(
         with open(path, "wb") as stream:
             yield stream
         return
-    target = Path(path).resolve()
+    target = Path(path).resolve() if os.path.islink(path) else Path(path).absolute()
     if not target.parent.is_dir():
         raise FileNotFoundError(f"Cannot write {path}: there is no folder {Path(path).parent}.")
     partial = target.with_name(f".{secrets.token_hex(8)}{PARTIAL}")
@@ -36,11 +36,12 @@ def replacing(
             if not derived:
                 stream.flush()
                 os.fsync(stream.fileno())
-        if target.exists() and not private:
+        if not private and target.exists():
             shutil.copymode(target, partial)
         os.replace(partial, target)
-    finally:
+    except BaseException:
         partial.unlink(missing_ok=True)
+        raise
 
 
 def write_atomically(

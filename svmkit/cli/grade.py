@@ -1,5 +1,6 @@
 """``svmkit grade``: mark a class."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -54,18 +55,26 @@ def grade(
     ] = None,
 ) -> None:
     """Mark a class. Run it again to resume, or to mark only what has changed."""
-    from joblib import effective_n_jobs
+    from concurrent.futures import ThreadPoolExecutor
 
-    from svmkit.grading.classroom.console import report, say, show_progress, stopping_on_bad_input
-    from svmkit.grading.classroom.run import Options, grade_class
+    from svmkit.grading.sandbox.confinement import probe
 
+    with ThreadPoolExecutor(1) as meanwhile:
+        if not scheduler:
+            meanwhile.submit(probe)  # its result is kept, and a failure will be met again
+        from joblib import effective_n_jobs
+
+        from svmkit.grading.classroom import console
+        from svmkit.grading.classroom.run import Options, grade_class
+
+    gc.freeze()  # the modules will stay, and need not be searched for garbage
     if jobs == 0:
         raise typer.BadParameter("give 1 or more, or -1 for every core.", param_hint="--jobs")
     options = Options(
         course, roster, column, effective_n_jobs(jobs), scheduler, unconfined, layout, students
     )
-    with stopping_on_bad_input(), show_progress() as progress:
-        tally = grade_class(exercise, submissions, out, options, say, progress)
-    report(tally, out)
+    with console.stopping_on_bad_input(), console.show_progress() as progress:
+        tally = grade_class(exercise, submissions, out, options, console.say, progress)
+    console.report(tally, out)
     if any(row.status == "error" for row in tally.published.summary.rows):
         raise typer.Exit(1)

@@ -122,7 +122,7 @@ def _line_of(error: BaseException, function: Callable[..., Any]) -> tuple[str, i
     return (last.line or "")[:200], last.lineno or 0
 
 
-class _QuietAndRepeatable(warnings.catch_warnings):  # type: ignore[type-arg]
+class _QuietAndRepeatable(warnings.catch_warnings):
     """Drops output and warnings, and seeds the global generators so that a mark can be repeated."""
 
     def __enter__(self) -> None:

@@ -1,6 +1,7 @@
 """What `svmkit grade` prints. Nothing here is read as markup, so a name stays a name."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -52,15 +53,19 @@ def show_progress() -> Iterator[Callable[[int, int], None]]:
     """Show a bar on a terminal, and a line for each tenth of the class in a log."""
     console = Console()
     columns = "Marking", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    bar = Progress(*columns, console=console, transient=True, refresh_per_second=4)
+    # It is redrawn here, since a thread of its own would keep the run from forking.
+    bar = Progress(*columns, console=console, transient=True, auto_refresh=False)
     task = bar.add_task("")
-    tenths = 0
+    tenths, drawn = 0, 0.0
 
     def update(done: int, total: int) -> None:
-        nonlocal tenths
+        nonlocal tenths, drawn
         if console.is_terminal:
             bar.update(task, completed=done, total=total)
             bar.start()
+            if time.monotonic() > drawn + 0.1:
+                bar.refresh()
+                drawn = time.monotonic()
         elif 10 * done // total > tenths:
             tenths = 10 * done // total
             say(f"Marking: {done}/{total}")

@@ -6,6 +6,7 @@ touches the download or the results. Jobs are drawn a few at a time, which keeps
 
 import functools
 import gc
+import multiprocessing
 import os
 import signal
 import sys
@@ -24,6 +25,7 @@ from svmkit.grading.marker.marking import mark
 from svmkit.grading.recipe import Recipe
 from svmkit.grading.result import RULE, Result, Status
 from svmkit.grading.sandbox.confinement import probe
+from svmkit.grading.sandbox.launch import can_fork
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def _set_up(parent: int) -> None:
         # Or each of a student's replies would push their code off its core, to be read at once.
         with suppress(OSError):
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-    gc.freeze()
+    gc.freeze()  # what is loaded now will stay, and need not be searched for garbage
 
 
 def on_cores(plan: Plan, jobs: Iterator[Job], workers: int) -> Iterator[tuple[str, Result]]:
@@ -104,7 +106,12 @@ def on_cores(plan: Plan, jobs: Iterator[Job], workers: int) -> Iterator[tuple[st
     from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
     def start() -> ProcessPoolExecutor:
-        return ProcessPoolExecutor(workers, initializer=_set_up, initargs=(os.getpid(),))
+        # A fork need not import or probe anything again, but is safe only with no other thread.
+        may_fork = can_fork() and threading.active_count() == 1
+        context = multiprocessing.get_context("fork") if may_fork else None
+        return ProcessPoolExecutor(
+            workers, context=context, initializer=_set_up, initargs=(os.getpid(),)
+        )
 
     pool = start()
     running: dict[Future[tuple[str, Result]], Job] = {}

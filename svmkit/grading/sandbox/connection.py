@@ -55,7 +55,8 @@ class Connection:
         # What the message in hand may take, on the meter and by the clock. None: there is none.
         self._limits: tuple[float, float] | None = (math.inf, self._heard + PATIENCE)
         self._cut = self._more = False
-        threading.Thread(target=self._watch, daemon=True).start()
+        self._watcher = threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
         paths = seen.readable, seen.listable, DEVICES
         settings = {"layers": [*layers], "paths": paths, "memory": memory, "seconds": seconds}
         try:
@@ -97,6 +98,7 @@ class Connection:
         with self._lock:
             self._closed.set()
         self._launcher.end(sealed="seccomp" in self.layers)
+        self._watcher.join()
 
     def _wait(self, message: str | None, seconds: float, callback: Callback | None) -> Reply:
         meter, self._heard = self.meter, time.monotonic()

@@ -8,6 +8,7 @@ from typing import Any
 
 from svmkit.grading import host
 from svmkit.grading.check.finder.edits import Edit, candidates
+from svmkit.grading.check.finder.partners import partner
 from svmkit.grading.check.finder.program import Line, Program
 from svmkit.grading.check.finder.reading import observations
 from svmkit.grading.check.finder.running import as_output, from_output, run
@@ -121,7 +122,9 @@ class Bench:
                 # With a function among the arguments, the same output may be reached more rightly.
                 if trial.output and (trial.output != base.watch.output or any(map(callable, args))):
                     lines = [edit.line, *edit.also]
-                    results.append([index, edit.surprise, edit.kind, lines, trial.output])
+                    results.append(
+                        [index, edit.surprise, edit.cost, edit.kind, lines, trial.output]
+                    )
         return spent, [len(base.edits), False, results]
 
     def call(self, args: Sequence[Any], version: int, edit: int, work: int) -> tuple[int, Any]:
@@ -129,6 +132,11 @@ class Bench:
         base = self.versions[version]
         trial = run(base.program, base.edits[edit].changes, args, work)
         return trial.work, trial.output
+
+    def partner(self, args: Sequence[Any], version: int, edit: int) -> tuple[int, Any]:
+        """Name any other line whose slip an edit could be making up for."""
+        base = self.versions[version]
+        return 0, partner(base.program, base.edits[edit])
 
     def shrink(self, args: Sequence[Any], version: int, edit: int) -> tuple[int, Any]:
         """Find a small input on which an edit matters."""

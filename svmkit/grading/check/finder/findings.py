@@ -8,7 +8,7 @@ from svmkit.grading import values
 from svmkit.grading.check.attempts import Attempt
 from svmkit.grading.check.finder.program import Line
 from svmkit.grading.check.finder.running import from_output
-from svmkit.grading.check.finder.search import Search, Trial, size
+from svmkit.grading.check.finder.search import GaveUpError, Search, Trial, size
 from svmkit.grading.check.finder.words import OBSERVATIONS, SLIPS
 from svmkit.grading.check.messages import Respond
 from svmkit.grading.result import Claim, Finding, Outcome
@@ -28,6 +28,7 @@ _EXPLAINS = {
     "global": ("outside name",),
     "broadcast": ("shape", "extra step"),
 }
+_DISABLING = ("exit", "extra condition", "extra statement")
 
 
 def examine(
@@ -105,7 +106,16 @@ def _edited(search: Search, seen: dict[str, Finding], is_known: bool) -> Iterato
     """Word the best edit, and empty `seen`, all of which it explains or shows to be harmless."""
     if not search.fixes:
         return
-    best, *rivals = search.fixes
+    # Beside one of the commonest slips, a much rarer edit only makes up for it.
+    least = min(fix[-1].cost for fix in search.fixes)
+    fixes = [fix for fix in search.fixes if least > 1 or fix[-1].cost < least + 1]
+    if all((fix[-1].kind, fix[-1].cost) == ("factor", least) for fix in fixes):
+        fixes.sort(
+            key=lambda fix: -fix[-1].lines[0].number
+        )  # it is the last step that is forgotten
+    best, *rivals = fixes
+    if "itself" in seen and best[0].kind in _DISABLING:
+        return  # it only switches off the test that can never work
     lines = list(dict.fromkeys(line for trial in best for line in trial.lines))
     others = [fix[-1].lines[0] for fix in rivals if fix[-1].lines[0] not in lines]
     exact = [found.title for kind, found in seen.items() if best[0].kind in _EXPLAINS.get(kind, ())]
@@ -120,9 +130,19 @@ def _edited(search: Search, seen: dict[str, Finding], is_known: bool) -> Iterato
     if others:
         places = _places(search, others, "or")
         explanation.append(f"A change to {places} would do as well, so the slip may be there.")
+    elif others := [line for line in _partners(search, best) if line not in lines]:
+        places = _places(search, others, "or")
+        explanation.append(f"If you meant what you wrote there, look at {places}.")
     yield _at(
         lines[0], Claim.LIKELY if others else Claim.CAUSE, "edit", title, " ".join(explanation)
     )
+
+
+def _partners(search: Search, fix: list[Trial]) -> Iterator[Line]:
+    for trial in fix:
+        with contextlib.suppress(GaveUpError):
+            if line := search.ask(trial.fails, "partner", version=trial.version, edit=trial.index):
+                yield Line(*line)
 
 
 def _suggestion(search: Search, trial: Trial, with_place: bool) -> str:

@@ -20,7 +20,8 @@ FILENAME = "<edited answer>"
 MAX_CHARACTERS = 20_000
 #: Code that names one of these may reach beyond its own variables, so it is never edited.
 _OUTSIDE = {"open", "input", "os", "shutil", "subprocess", "pathlib", "Path", "save", "savetxt"}
-_BLOCKS, _PARTS = (ast.If, ast.For, ast.While), ("value", "test", "iter")
+_BLOCKS = (ast.If, ast.For, ast.While)
+_OUTSIDE.add("nnls")  # and SciPy's can end the process, if an edit leaves it an empty matrix
 _MAGIC = re.compile(r"(?m)^( *)(%%?[a-z]|![a-z]).*")
 
 #: Replace the bytes from a start to an end by a text.
@@ -140,8 +141,7 @@ class Program:
         return {
             node.lineno: self.span(formula)
             for node in self.nodes
-            if isinstance(node, ast.stmt)
-            if (formula := next(filter(None, (getattr(node, f, None) for f in _PARTS)), None))
+            if (formula := _formula_of(node))
             if [type(outer) for outer in self.around(node) if not isinstance(outer, _BLOCKS)]
             == [ast.FunctionDef, ast.Module]
             if not re.search(":=|yield", self.text(formula))
@@ -169,6 +169,17 @@ class Program:
 @functools.lru_cache(maxsize=64)
 def _compiled(source: bytes) -> CodeType:
     return compile(source, FILENAME, "exec", __future__.annotations.compiler_flag, True)
+
+
+def _formula_of(node: ast.AST) -> ast.expr | None:
+    match node:
+        case ast.Assign() | ast.AugAssign() | ast.Return():
+            return node.value
+        case ast.If(formula) | ast.While(formula) | ast.For(_, formula):
+            return formula
+        case ast.Expr(ast.Call(_, [*_, formula])) if not isinstance(formula, ast.Starred):
+            return formula
+    return None
 
 
 def _own_copy(value: Any) -> Any:

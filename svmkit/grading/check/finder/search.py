@@ -23,7 +23,8 @@ from svmkit.grading.tasks import Task
 # Work is counted in units of about one line of NumPy on a small array.
 FIRST_WORK = 40_000  # for single edits
 BRIEF_WORK = 4_000  # instead, if the mistake is known
-SECOND_WORK, LEADS = 8_000, 2  # for a second edit after each of those that came closest
+LEADS = 2  # the edits that came closest, after each of which a second is tried
+SECOND_WORK = 40_000  # for that, times how much closer the first came, up to half
 RIVALS_WORK = 7_000  # after a fix, for others
 RIVALRY = 3.0  # an edit of another line is a rival if it is at most this much more surprising
 MOST_FIXES = 3
@@ -44,6 +45,7 @@ class Trial:
     version: int
     index: int
     surprise: float
+    cost: float
     kind: str
     lines: list[Line]
     output: str
@@ -107,9 +109,11 @@ class Search:
         self.fixes += [[fix] for fix in fixes]
         if self.fixes or briefly:
             return
-        for lead in self._closest(others):
+        before = closeness(self.attempts[self.failing[0]])
+        for lead in self._closest(others, before + 0.04):
+            work = int(SECOND_WORK * min(lead.closeness - before, 0.5))
             version = self.ask(lead.fails, "branch", version=0, edit=lead.index)
-            if seconds := self._scan(version, lead.fails, SECOND_WORK)[0]:
+            if seconds := self._scan(version, lead.fails, work)[0]:
                 self.fixes += [[lead, second] for second in seconds]
                 return
 
@@ -120,9 +124,9 @@ class Search:
             work, batch = min(self._until - self.work, batch), min(2 * batch, LAST_BATCH)
             wanted = {"version": version, "start": self.reached, "work": work, **self._wanted}
             self.reached, goes_on, results = self.ask(problem, "screen", **wanted)
-            for index, surprise, kind, lines, output in results:
+            for index, surprise, cost, kind, lines, output in results:
                 lines = [Line(*line) for line in lines]
-                yield Trial(version, index, surprise, kind, lines, output, problem)
+                yield Trial(version, index, surprise, cost, kind, lines, output, problem)
 
     def is_fix(self, trial: Trial) -> bool:
         """Tell whether an edit makes every problem pass."""
@@ -157,13 +161,13 @@ class Search:
                 break
         return fixes, others
 
-    def _closest(self, trials: list[Trial]) -> list[Trial]:
-        """Return the few edits, each of another line, that came nearer than the answer does."""
+    def _closest(self, trials: list[Trial], least: float) -> list[Trial]:
+        """Return the few edits, each of another line, that came closest."""
         problem = self.failing[0]
         nearness = functools.cache(lambda output: closeness(self.verdict(problem, output)))
         for trial in trials:
             trial.closeness = trial.closeness or nearness(trial.output)
-        least, by_line = closeness(self.attempts[problem]) + 0.02, dict[Line, Trial]()
+        by_line: dict[Line, Trial] = {}
         for trial in sorted(trials, key=lambda trial: -round(trial.closeness, 2)):
             if trial.closeness > least and len(by_line) < LEADS:
                 by_line.setdefault(trial.lines[0], trial)

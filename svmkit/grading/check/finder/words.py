@@ -115,7 +115,8 @@ OBSERVATIONS = {
     "idle": (
         Claim.LIKELY,
         "This line computes a value and does nothing with it.",
-        "If it belongs to the formula on the line above, put brackets round the whole formula.",
+        "Should it be stored or returned? If it goes on from the line above, both lines need to be "
+        "inside one pair of brackets.",
     ),
     "itself": (
         Claim.LIKELY,

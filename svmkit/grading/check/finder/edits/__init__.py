@@ -6,6 +6,7 @@ import itertools
 import operator
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import Any
 
 from svmkit.grading.check.finder.edits import (
     calls,
@@ -36,7 +37,7 @@ def candidates(watch: Watch, passing_rows: set[int] | None, most: int) -> list[E
     for site in sites:
         for make in _OF_EXPRESSIONS if isinstance(site.node, ast.expr) else _OF_STATEMENTS:
             edits += make(site)
-    best = sorted([*edits, *_wrappings(sites)], key=_SURPRISE)[:most]
+    best: list[Any] = sorted([*edits, *_wrappings(sites)], key=_SURPRISE)[:most]
     edits = [edit if isinstance(edit, Edit) else _wrapped(*edit) for edit in best]
     unique: dict[object, Edit] = {}
     for edit in sorted([*edits, *_repeated(edits, watch.program.source)], key=_SURPRISE):

@@ -43,8 +43,8 @@ def features(
     row = getattr(node, "lineno", 1)
     return {
         f"{family} {type(node).__name__}": 1,
-        f"{family} under {type(parent).__name__}": 1,
-        f"{family} in {type(statement).__name__}": 1,
+        f"{family} under {_sort(parent)}": 1,
+        f"{family} in {_sort(statement)}": 1,
         f"{family} a {value[0]}": 1,
         f"{family} of rank {min(value[1], 2)}": 1,
         f"{family} at depth {min(depth, 4)}": 1,
@@ -52,3 +52,8 @@ def features(
         "lateness": row / len(program.rows),
         "length of the line": math.log(len(program.rows[row - 1].strip()) / 40),
     }
+
+
+def _sort(node: ast.AST) -> str:
+    """A formula is as likely to be wrong whether it is stored or returned."""
+    return "Assign" if isinstance(node, ast.Return) else type(node).__name__

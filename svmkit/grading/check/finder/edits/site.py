@@ -3,7 +3,6 @@
 import ast
 import functools
 from collections import Counter, defaultdict
-from collections.abc import Hashable
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -29,7 +28,7 @@ class Edit(NamedTuple):
     line: Line
     changes: tuple[Change, ...]
     also: tuple[Line, ...] = ()  # the other lines that it changes
-    motif: Hashable = ""  # what it does, if the same can be done to other expressions
+    motif: object = ""  # what it does, if the same can be done to other expressions
 
 
 class Form(NamedTuple):
