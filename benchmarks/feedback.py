@@ -9,9 +9,9 @@ marked in the sandbox. ``grading.py --class wrong`` times a whole class of such 
 
 A finding that points to a line is true if that line is among ``lines``, and false if not. Any other
 finding is looked up in SET.labels.json, by the answer's id and the finding's title: "true" if it
-gives the cause, "false" if it gives another, and "neither" if it gives none. An error in words shows the line
-that raised it, which need not be at fault, so it may have a label too. Those without a label
-are printed beside the cause. The exit status is 1 if a target is missed or a label is missing.
+gives the cause, "false" if it gives another, and "neither" if it gives none. An error in words
+shows the line that raised it, which need not be at fault, so it may have a label too. Findings
+without a label are printed. The exit status is 1 if a target is missed or a label is missing.
 """
 
 import argparse

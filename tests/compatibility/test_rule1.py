@@ -21,6 +21,10 @@ def test_each_known_mistake_keeps_its_mark(key):
     indices, marks = range(len(problems(task, SEED, 1))), {}
     for mistake in exercise.mistakes[task.name]:
         attempts = [mistaken_attempt(task, mistake, SEED, 1, index) for index in indices]
-        marks[mistake.function.__name__] = score(exercise, task, attempts, SEED, 1).points
-    # A mistake that is added would earn half under rule 1, and so change a mark too.
+        result = score(exercise, task, attempts, SEED, 1)
+        if mistake.added:
+            assert result.mistake != mistake.named
+        else:
+            marks[mistake.function.__name__] = result.points
+    # A new mistake that did not say `added` would earn half, and so change a mark too.
     assert marks == MARKS[key]

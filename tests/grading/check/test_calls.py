@@ -13,8 +13,10 @@ import numpy as np
 import pytest
 
 from svmkit.grading.check import wire
+from svmkit.grading.check.borrowing import Watch
 from svmkit.grading.check.calls import local
 from svmkit.grading.check.messages import NOT_PLAIN, Kind, Reply, Request
+from svmkit.grading.host import Halt
 
 
 def call(function, forbid=(), allow=(), seconds=30, **options):
@@ -85,6 +87,16 @@ def test_a_call_leaves_the_notebooks_own_state_alone(capsys):
     finally:
         threading.settrace(before)
     assert capsys.readouterr().out == ""
+
+
+def test_a_time_limit_that_is_felt_on_the_way_out_leaves_no_watch_behind(monkeypatch):
+    def halt(*raised):
+        raise Halt
+
+    before = sys.gettrace(), threading.gettrace(), [*gc.callbacks]
+    monkeypatch.setattr(Watch, "__exit__", halt)
+    assert call(lambda: 1, ["shop"]).kind is Kind.STOPPED
+    assert (sys.gettrace(), threading.gettrace(), gc.callbacks) == before
 
 
 def test_an_error_points_at_the_last_line_of_the_students_own():

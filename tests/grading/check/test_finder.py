@@ -11,7 +11,7 @@ import pytest
 
 from svmkit.grading.check.attempts import attempt, problems
 from svmkit.grading.check.calls import local
-from svmkit.grading.check.finder import findings, search
+from svmkit.grading.check.finder import bench, findings, search
 from svmkit.grading.check.judging import judge
 from svmkit.grading.check.messages import Kind, Reply
 from svmkit.grading.exercise import load_exercise
@@ -162,6 +162,51 @@ def test_what_a_loop_leaves_for_its_next_round(own, body, line, words):
     assert (first.line, words in first.explanation) == (line, True)
 
 
+@pytest.mark.parametrize(
+    ("body", "line", "words"),
+    [
+        (
+            "a, s = np.ones(len(w)), len(w)\n    for k in range(len(w)):\n        a[k] = w[k]\n"
+            "        s += a[k]\n    return s * (a[0] == w[0])",
+            5,
+            "only its change",
+        ),
+        (
+            "v, m = np.exp(w), w > 0\n    k = np.count_nonzero(m != (v > 1))\n"
+            "    return np.log(v[m]) @ np.sign(v[m]) + k",
+            4,
+            "selected",
+        ),
+    ],
+)
+def test_slips_that_take_more_than_one_change(own, body, line, words):
+    first = found(own, "total", f"def total(w):\n    {body}")[0]
+    assert (first.line, words in first.explanation) == (line, True)
+
+
+def test_a_line_that_only_overwrites_is_named_beside_the_line_that_reads(own):
+    source = "def total(w):\n    w = np.tanh(np.cos(w))[:1]\n    return w.sum()"
+    first = found(own, "total", source)[0]
+    assert first.claim is Claim.LIKELY
+    assert all(f"line {n}" in first.title + first.explanation for n in (2, 3))
+
+
+def test_no_edit_puts_a_list_into_itself(own):
+    source = """
+        def total(w):
+            rows = []
+            for x in w:
+                row = [x, 1.0]
+                rows.append(row)
+            return np.cos(np.array(rows)).sum()
+    """
+    found(own, "total", source)
+    version = bench.current.versions[0]
+    edited = [version.program.changed(edit.changes) for edit in version.edits]
+    assert any(b"rows.append((" in text for text in edited)
+    assert not any(re.search(rb"rows\.append\(+rows\)", text) for text in edited)
+
+
 def test_nothing_is_claimed_of_an_answer_that_no_small_edit_mends(own):
     source = "def spread(X, w, c):\n    return np.tanh(np.cos(X @ w) + c)"
     assert found(own, "spread", source) == []
@@ -177,6 +222,15 @@ def test_nothing_is_claimed_of_an_answer_that_no_small_edit_mends(own):
         ("return np.cos(np.tanh(X @ w)) * C", 2, "`C`, from outside"),
         ("v = w\n    v[0] = c\n    return np.cos(np.tanh(X @ (v + w)))", 2, "two names"),
         ("for x in X:\n        return np.cos(np.tanh(x @ w)) * c", 3, "inside the loop"),
+        ("v = np.cos(np.tanh(X @ w)) * c\n    np.sort(v)\n    return v", 3, "is not stored"),
+        ("v = np.cos(np.tanh(X @ w))\n    + c\n    return v", 3, "does nothing with it"),
+        ("for x in w:\n        v = np.cos(np.tanh(X @ w) * x)\n    return v * c", 3, "last round"),
+        (
+            "v = X @ w\n    for _ in w:\n        old = v\n        v += c\n"
+            "        if np.allclose(old, v):\n            break\n    return np.cos(np.tanh(v))",
+            4,
+            "always the same",
+        ),
         ("seen.append(c)\n    return np.cos(X @ w) * len(seen)", 2, "from one call"),
     ],
 )

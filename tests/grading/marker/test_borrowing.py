@@ -91,3 +91,32 @@ def test_a_harmless_decorator_does_not_excuse_what_it_wraps(
     checks = (tiny.folder / "checks.py").read_text("utf-8").replace("seconds=0.5", "seconds=30")
     code = f"from sklearn import metrics, preprocessing, utils\ndef double(x): return {call}"
     assert mark(own_exercise(checks), as_notebook(code, TOTAL)).tasks[0].outcome is outcome
+
+
+DISGUISED = "__import__('skl' + 'earn.preprocessing', fromlist=['scale']).scale"
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        f"f = {DISGUISED}\ndef double(x): return f(2 * x, with_mean=False, with_std=False)",
+        # Only the call that imports it uses it.
+        "calls = []\ndef double(x):\n    calls.append(x)\n    if len(calls) == 1:\n"
+        f"        {DISGUISED}(x)\n    return 2 * x",
+        "from svmkit.grading import Checker\ncheck = Checker('slack')\n"
+        "def double(x): return check('bias') or 2 * x",
+    ],
+    ids=["in a cell", "in one call", "the checker"],
+)
+def test_borrowing_is_seen_in_a_worker_that_began_with_nothing_to_borrow(
+    tiny, own_exercise, as_notebook, cell
+):
+    checks = (tiny.folder / "checks.py").read_text("utf-8").replace("seconds=0.5", "seconds=30")
+    result = mark(own_exercise(checks), as_notebook(cell, TOTAL))
+    assert [task.outcome for task in result.tasks] == [Outcome.BORROWED, Outcome.PASSED]
+
+
+def test_a_classmates_imports_do_not_slow_an_honest_answer(mark_cells):
+    mark_cells("import sklearn.svm", TOTAL)
+    unwatched = "import sys\ndef total(x): return x.sum() * (sys.gettrace() is None)"
+    assert mark_cells(unwatched).tasks[1].outcome is Outcome.PASSED

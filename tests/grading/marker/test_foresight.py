@@ -61,3 +61,10 @@ def test_only_calls_that_hold_nothing_of_a_students_are_sent_ahead(exercise, mon
     monkeypatch.setattr(Connection, "ask_many", counting)
     mark(exercise, RIGHT.encode())
     assert (largest["double"] >= 8, largest["twice"], largest["apply"]) == (True, 1, 1)
+
+
+def test_a_result_that_passed_on_one_problem_does_not_pass_on_another(exercise):
+    for _ in range(3):
+        assert mark(exercise, RIGHT.encode()).total == 3
+    shifted = f"{RIGHT}def double(n): return 2 * (n + 1)".encode()
+    assert [mark(exercise, shifted).tasks[0].points for _ in range(2)] == [0, 0]
