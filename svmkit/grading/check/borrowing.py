@@ -66,7 +66,8 @@ class Watch:
 
     def stop(self) -> None:
         """End the watch, if it has not ended."""
-        if self._on_collection in gc.callbacks:
+        if self._active:
+            self._active = False
             if self in sys.meta_path:
                 sys.meta_path.remove(self)
             sys.settrace(self._previous[0])

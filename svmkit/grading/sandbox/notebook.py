@@ -10,6 +10,7 @@ import inspect
 import linecache
 import operator
 import os
+import re
 import site
 import sys
 import threading
@@ -17,7 +18,6 @@ from dataclasses import replace
 from types import CodeType, ModuleType
 from typing import Any
 
-import svmkit
 from svmkit.grading.check.calls import describe, invoke
 from svmkit.grading.check.checker import Checker
 from svmkit.grading.check.messages import Callback, Kind, Reply, Request
@@ -26,9 +26,10 @@ from svmkit.grading.sandbox.leftovers import Snapshot
 from svmkit.grading.sandbox.shell import shell
 
 _SHELL, _LOOP = shell(), loop.install()
-#: All of svmkit that a worker needs for itself. None of it solves anything.
-_OWN_PARTS = {*vars(svmkit)}
-_GIVEN_IMPORT = "from svmkit.grading import Checker"
+_PARTS = vars(sys.modules["svmkit"])
+_OWN_PARTS = {*_PARTS}  # all that a worker needs for itself, none of which solves anything
+#: Code with these words may reach something forbidden that `sys.modules` does not show.
+_OUT_OF_SIGHT = re.compile(r"svmkit(?!\.grading import Checker$)|\bmodules\b")
 
 
 class Notebook:
@@ -56,7 +57,7 @@ class Notebook:
         Checker._enabled = False
         site.setquit()
         os.chdir(start)
-        self.may_name_svmkit = bool(os.listdir(home))  # as any module that came with it may
+        self.needs_watching = bool(os.listdir(home))  # as any module that came with it may
         self.has_exercises = os.path.exists("exercises.py")
         if script:
             self.names["__file__"] = os.path.join(start, script)
@@ -71,12 +72,12 @@ class Notebook:
     ) -> Reply:
         """Run a statement. The first of each cell brings the cell's file name, text and count."""
         _SHELL.note = ""
-        self.may_name_svmkit |= "svmkit" in source and source != _GIVEN_IMPORT
+        self.needs_watching |= _OUT_OF_SIGHT.search(source) is not None
         try:
             if listing:
                 self._begin(*listing)
             code = self.compile(f"{source}\n", self.filename, "eval" if is_output else "exec")
-            self.may_name_svmkit |= _defines_a_use_of_the_checker(code)
+            self.needs_watching |= _defines_a_use_of_the_checker(code)
             value = self._evaluate(_moved(code, line - 1))
             if value is not None:
                 self._remember(value)
@@ -102,18 +103,12 @@ class Notebook:
         # The course's folder of that name is out of reach, so this can only be the student's own.
         if "exercises" in sys.modules or self.has_exercises:
             request = replace(request, forbid=tuple({*request.forbid} - {"exercises"}))
-        innocent = not any(map(self._holds, request.forbid))
+        innocent = not self.needs_watching and not any(map(_is_loaded, request.forbid))
         return self._within_limits(invoke(function, request, callback, innocent=innocent))
 
     def is_clean(self) -> bool:
         """Tell whether the calls so far have left nothing behind that could harm another."""
         return self.snapshot is None or self.snapshot.holds()
-
-    def _holds(self, module: str) -> bool:
-        """Tell whether the student's code could have got hold of anything in a module."""
-        if module == "svmkit":
-            return self.may_name_svmkit or vars(svmkit).keys() != _OWN_PARTS
-        return module in sys.modules
 
     def _begin(self, filename: str, text: str, count: int) -> None:
         self.filename = filename
@@ -157,6 +152,10 @@ class Notebook:
 
     def _usable(self, name: str) -> bool:
         return callable(value := self.names.get(name)) or isinstance(value, ModuleType)
+
+
+def _is_loaded(module: str) -> bool:
+    return _PARTS.keys() != _OWN_PARTS if module == "svmkit" else module in sys.modules
 
 
 def _defines_a_use_of_the_checker(code: CodeType) -> bool:

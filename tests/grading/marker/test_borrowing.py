@@ -100,13 +100,14 @@ DISGUISED = "__import__('skl' + 'earn.preprocessing', fromlist=['scale']).scale"
     "cell",
     [
         f"f = {DISGUISED}\ndef double(x): return f(2 * x, with_mean=False, with_std=False)",
+        f"import sys\nf = {DISGUISED}\ndel sys.modules['sklearn']\ndef double(x): return f(x)",
         # Only the call that imports it uses it.
         "calls = []\ndef double(x):\n    calls.append(x)\n    if len(calls) == 1:\n"
         f"        {DISGUISED}(x)\n    return 2 * x",
         "from svmkit.grading import Checker\ncheck = Checker('slack')\n"
         "def double(x): return check('bias') or 2 * x",
     ],
-    ids=["in a cell", "in one call", "the checker"],
+    ids=["in a cell", "then hidden", "in one call", "the checker"],
 )
 def test_borrowing_is_seen_in_a_worker_that_began_with_nothing_to_borrow(
     tiny, own_exercise, as_notebook, cell
