@@ -24,10 +24,15 @@ def first_draw(task: Task, seed: int) -> tuple[Any, ...]:
 
 
 def with_more(task: Task, seed: int, first: tuple[Any, ...]) -> tuple[Any, ...]:
-    """Add whole draws to the first, leaving out repeats, until enough problems are random."""
+    """Add draws to the first, leaving out repeats, until enough problems are random."""
     cases, seen, fixed = list(first), {_key(case) for case in first}, set()
     if task.more:  # only `cases` can show which of the first problems are fixed
         fixed = seen & {_key(case) for case in task.cases(_generator(task, seed, 1))}
+
+    def is_enough() -> bool:
+        # The fixed ones stay under a third, so that copying out their answers earns nothing.
+        return len(seen) - len(fixed) >= max(LEAST_RANDOM, 2 * len(fixed))
+
     for draw in range(1, _MAX_DRAWS + 1):
         for case in (task.more or task.cases)(_generator(task, seed, draw)):
             if (key := _key(case)) in seen:
@@ -35,8 +40,9 @@ def with_more(task: Task, seed: int, first: tuple[Any, ...]) -> tuple[Any, ...]:
             else:
                 seen.add(key)
                 cases.append(case)
-        # The fixed ones stay under a third, so that copying out their answers earns nothing.
-        if len(seen) - len(fixed) >= max(LEAST_RANDOM, 2 * len(fixed)):
+            if draw > 2 and is_enough():  # each kind of problem has come twice by now
+                break
+        if is_enough():
             break
     return tuple(cases)
 

@@ -6,7 +6,6 @@ touches the download or the results. Jobs are drawn a few at a time, which keeps
 
 import functools
 import gc
-import multiprocessing
 import os
 import signal
 import sys
@@ -19,13 +18,13 @@ from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from svmkit.grading.assignment import find_exercise
+from svmkit.grading.classroom.forks import forking
 from svmkit.grading.errors import InputError
 from svmkit.grading.exercise import Exercise
 from svmkit.grading.marker.marking import mark
 from svmkit.grading.recipe import Recipe
 from svmkit.grading.result import RULE, Result, Status
 from svmkit.grading.sandbox.confinement import probe
-from svmkit.grading.sandbox.launch import can_fork
 
 
 @dataclass(frozen=True)
@@ -106,11 +105,8 @@ def on_cores(plan: Plan, jobs: Iterator[Job], workers: int) -> Iterator[tuple[st
     from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
     def start() -> ProcessPoolExecutor:
-        # A fork need not import or probe anything again, but is safe only with no other thread.
-        may_fork = can_fork() and threading.active_count() == 1
-        context = multiprocessing.get_context("fork") if may_fork else None
         return ProcessPoolExecutor(
-            workers, context=context, initializer=_set_up, initargs=(os.getpid(),)
+            workers, context=forking(), initializer=_set_up, initargs=(os.getpid(),)
         )
 
     pool = start()

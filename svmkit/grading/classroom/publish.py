@@ -12,6 +12,7 @@ from pathlib import Path
 from svmkit._files import write_atomically
 from svmkit.course import root
 from svmkit.grading import outputs
+from svmkit.grading.classroom.forks import for_each
 from svmkit.grading.classroom.grades import Marked, grade_of
 from svmkit.grading.classroom.members import Member
 from svmkit.grading.classroom.people import People
@@ -69,14 +70,18 @@ def _link_built_book(store: Store) -> None:
             link.symlink_to(built, target_is_directory=True)
 
 
-def publish(store: Store, marked: Marked) -> Published:
-    """Write everything that is read by people or uploaded."""
+def publish(store: Store, marked: Marked, jobs: int = 1) -> Published:
+    """Write everything that is read by people or uploaded, on as many as `jobs` cores."""
     settings, people, title = marked.course.settings, marked.people, marked.course.exercise.title
     summary = Summary(settings.points)
     for member in marked.members:
-        grade, page = grade_of(member, marked, store), store.report(member.student)
-        write_atomically(page, student_page(grade, title, settings).encode(), derived=True)
-        summary.add(grade, page.name)
+        summary.add(grade_of(member, marked, store), store.report(member.student).name)
+
+    def write_page(member: Member) -> None:
+        page = student_page(grade_of(member, marked, store), title, settings)
+        write_atomically(store.report(member.student), page.encode(), derived=True)
+
+    for_each(marked.members, write_page, jobs)
     # The record of someone who has gone is kept, but no page that no table links to.
     last = read_register(store.folder)
     gone = {*people.absent, *(entry.student for entry in (last.entries if last else ()))}

@@ -129,7 +129,7 @@ def grade_class(
             [*queue.fates, *download.left_out],
             roster,
         )
-        published = publish(store, marked)
+        published = publish(store, marked, options.jobs)
     return Tally(queue.marked, queue.unchanged, published)
 
 

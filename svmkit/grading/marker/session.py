@@ -106,9 +106,6 @@ class Session:
     def _call(self, requests: list[Request], callback: Callback) -> list[Reply]:
         """Make as many of these calls of one answer as a worker will in one go."""
         name, seconds = requests[0].name, [request.seconds for request in requests]
-        served_another = self._worker if self._task not in ("", name) else None
-        if served_another and served_another.ask({}, STATEMENT_SECONDS).value is not True:
-            self.close()
         while self._worker is None and not self.exhausted:
             try:
                 self._replay()
@@ -117,13 +114,18 @@ class Session:
         if self._worker is None or self.exhausted:
             late = f"came after the notebook's {self._seconds:g} seconds ran out"
             return [Reply(Kind.STOPPED, late)]
-        self._task = name
-        replies = [*self._worker.ask_many(requests, seconds, callback)]
+        # A worker that has served another task is first asked whether that left it clean.
+        doubts: list[Any] = [{}] * (self._task not in ("", name))
+        self._task, limits = name, [STATEMENT_SECONDS] * len(doubts) + seconds
+        replies = [*self._worker.ask_many([*doubts, *requests], limits, callback)]
+        if doubts and replies.pop(0).value is not True:
+            self.close()
+            return []
         for done, reply in enumerate(replies):
             if self._deserves_another_try(reply, seconds[done], name):
                 self.close()
                 return replies[:done]
-        if replies[-1].kind is Kind.STOPPED:
+        if replies and replies[-1].kind is Kind.STOPPED:
             self.close()
         return replies
 

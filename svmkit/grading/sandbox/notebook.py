@@ -144,7 +144,9 @@ class Notebook:
 
     def _within_limits(self, reply: Reply) -> Reply:
         """Own up at once, or the meter's next look would find the fault in someone else's turn."""
-        files = {} if folder.seems_empty(self.home) else folder.listing(self.home)
+        if folder.seems_empty(self.home) and threading.active_count() == 1:
+            return reply
+        files = folder.listing(self.home)
         if files:  # a module may be written and imported within one tick of the disk's clock
             importlib.invalidate_caches()
         excess = folder.excess(threading.active_count(), files)

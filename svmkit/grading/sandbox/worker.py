@@ -19,6 +19,7 @@ MAX_OPEN_FILES = 64
 #: After so long on one batch of messages, the marker gets to decide again what is run next.
 BATCH_SECONDS = 0.1
 _GOES_ON = (Kind.VALUE, Kind.RAISED, Kind.INVALID)
+_UNCLEAN = Reply(Kind.STOPPED, "left something behind")
 
 
 def main() -> None:
@@ -58,7 +59,7 @@ def serve(reader: IO[bytes], writer: IO[bytes]) -> None:
                 elif message:
                     reply = notebook.call(Request(**message), callback)
                 else:
-                    reply = Reply(Kind.VALUE, value=notebook.is_clean())
+                    reply = Reply(Kind.VALUE, value=True) if notebook.is_clean() else _UNCLEAN
                 more = reply.kind in _GOES_ON and time.monotonic() < deadline
                 wire.send(writer, {**vars(reply), "more": more})
                 if not more:

@@ -54,8 +54,8 @@ def test_only_calls_that_hold_nothing_of_a_students_are_sent_ahead(exercise, mon
     ask_many, largest = Connection.ask_many, {}
 
     def counting(self, messages, *rest):
-        name = getattr(messages[0], "name", "")
-        largest[name] = max(largest.get(name, 0), len(messages))
+        name = getattr(messages[-1], "name", "")
+        largest[name] = max(largest.get(name, 0), sum(map(bool, messages)))
         return ask_many(self, messages, *rest)
 
     monkeypatch.setattr(Connection, "ask_many", counting)
