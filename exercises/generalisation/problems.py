@@ -105,7 +105,7 @@ def structures(rng: Generator, more: bool = False) -> Iterator[Case]:
 
     trials = [(np.array([90, 20, 15]), np.array([1, 3, 10]), 200, 0.05)]
     if more:  # the best model is the first, and then the last
-        h, delta = np.array([2, 5, 9]), round(rng.uniform(0.01, 0.2), 2)
+        h, delta = np.array([2, 5, 9]), round(rng.uniform(0.01, 0.2), 4)
         trials += [(np.array(e), h, 500, delta) for e in ([30, 25, 20], [240, 150, 10])]
     for errors, h, n, delta in trials + [draw_until(draw, clear) for _ in range(2)]:
         values = bounds(errors, h, n, delta / len(h))
