@@ -116,8 +116,8 @@ def explained(
     if result.mistake:  # under rule 1 it bears on the mark, so it is shown
         claims.setdefault(result.mistake, Claim.POSSIBLE)
     findings = [named.finding(claim) for named, claim in claims.items()]
-    is_known = Claim.LIKELY in claims.values()
-    findings += examine(task, cases, attempts, respond, names, is_known=is_known)
+    if Claim.LIKELY not in claims.values():  # looking at the code takes most of a class's time
+        findings += examine(task, cases, attempts, respond, names)
     findings += errors.in_words(attempts)
     # An answer may return anything. If it defeats these, a finding is lost, and not the mark.
     with contextlib.suppress(Exception):

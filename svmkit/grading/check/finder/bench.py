@@ -11,17 +11,16 @@ from svmkit.grading.check.finder.edits import Edit, candidates
 from svmkit.grading.check.finder.partners import partner
 from svmkit.grading.check.finder.program import Line, Program
 from svmkit.grading.check.finder.reading import observations
-from svmkit.grading.check.finder.running import as_output, from_output, run
+from svmkit.grading.check.finder.running import Memory, as_output, from_output, run
 from svmkit.grading.check.finder.shrink import shrink
 from svmkit.grading.check.finder.watch import Watch
 
-MOST_EDITS = 300  # of one version
+MOST_EDITS = 250  # of one version
 MAX_CHARACTERS = 150_000  # of the outputs in one reply
 WATCH_WORK = 6_000
 TRIAL_FACTOR = 2  # an edit may take this many times the work of the answer as it stands
 LEAST_WORK, OPEN_WORK = 500, 4_000
 HASTY_EDITS = 25
-RARELY = 30  # visits to a row
 
 
 class Version:
@@ -32,7 +31,7 @@ class Version:
         self.hasty = 0  # so many of the edits get only the least work
         self._remembered: dict[str, str] = {}
         self.watch = Watch(program, self.remembering(args), WATCH_WORK)
-        self.rare_rows = {row for row, visits in self.watch.visits.items() if visits <= RARELY}
+        self.memory = Memory(self.watch.visits)
         self.limit = max(TRIAL_FACTOR * self.watch.whole_work, LEAST_WORK)
         # If it raised, or a test ends its loop, this run does not tell how long a right one takes.
         self.is_open_ended = self.watch.spent or any(
@@ -117,7 +116,10 @@ class Bench:
                 return spent, [index, edit.surprise <= surprise, results]
             if edit.line not in skipped:
                 limit = LEAST_WORK if index < base.hasty else base.limit
-                trial = run(base.program, edit.changes, args, limit, base.rare_rows)
+                # A copy has the same value, and a run that was cut short shows nothing.
+                is_plain = edit.kind != "copy" and index >= base.hasty
+                memory = base.memory if is_plain else None
+                trial = run(base.program, edit.changes, args, limit, memory)
                 spent, size = spent + trial.work, size + len(trial.output)
                 # With a function among the arguments, the same output may be reached more rightly.
                 if trial.output and (trial.output != base.watch.output or any(map(callable, args))):

@@ -37,13 +37,8 @@ def examine(
     attempts: Sequence[Attempt],
     respond: Respond,
     parameters: Sequence[str],
-    *,
-    is_known: bool = False,
 ) -> list[Finding]:
-    """Watch a wrong answer run, and search for the line at fault. Settle all marks first.
-
-    If its mistake `is_known`, only the likeliest edits are tried.
-    """
+    """Watch a wrong answer run, and search for the line at fault. Settle all marks first."""
     search, seen, shrunk = Search(task, cases, attempts, respond), {}, []
     problem, edited = search.failing[0], []
     with contextlib.suppress(*_TOLERATED), values.unshown():
@@ -56,9 +51,9 @@ def examine(
         if search.verdict(problem, output).failed or "function" in repr(
             attempts[problem].arguments
         ):
-            search.run(briefly=is_known)
+            search.run()
     with contextlib.suppress(*_TOLERATED):
-        edited = list(_edited(search, seen, is_known))
+        edited = list(_edited(search, seen))
         if search.fixes and size(attempts[problem]) > BY_HAND:
             shrunk = list(_shrunk(search, parameters))
     return [*edited, *seen.values(), *shrunk]
@@ -102,7 +97,7 @@ def _first_bad_step(search: Search, steps: list[Any]) -> Iterator[tuple[str, Fin
         before = objective
 
 
-def _edited(search: Search, seen: dict[str, Finding], is_known: bool) -> Iterator[Finding]:
+def _edited(search: Search, seen: dict[str, Finding]) -> Iterator[Finding]:
     """Word the best edit, and empty `seen`, all of which it explains or shows to be harmless."""
     if not search.fixes:
         return
@@ -120,8 +115,6 @@ def _edited(search: Search, seen: dict[str, Finding], is_known: bool) -> Iterato
     others = [fix[-1].lines[0] for fix in rivals if fix[-1].lines[0] not in lines]
     exact = [found.title for kind, found in seen.items() if best[0].kind in _EXPLAINS.get(kind, ())]
     seen.clear()
-    if others and is_known:
-        return  # the catalogue says what is wrong, and a choice of lines would add only doubt
     changes = "One small change to {} makes"
     if len(best) > 1 or len(lines) > 1:
         changes = "Small changes to {} make"

@@ -115,6 +115,10 @@ class Program:
         """Return the student's line from which a row, counted from 1, came."""
         return self.lines[int(self.rows[row - 1].rpartition(b"#")[2])]
 
+    def row_at(self, place: int) -> int:
+        """Return the row that holds a place in the source."""
+        return bisect.bisect(self.starts, place) - 1
+
     def around(self, node: ast.AST) -> Iterator[Any]:
         """Yield the nodes that contain a node, from the inside out."""
         while node in self.parent:
@@ -131,7 +135,7 @@ class Program:
         self, changes: Sequence[Change], rows: Container[int]
     ) -> tuple[int, int] | None:
         """Return the span of the one formula, on one of `rows`, that holds all of these changes."""
-        row = bisect.bisect(self.starts, changes[0][0]) - 1 if changes else 0
+        row = self.row_at(changes[0][0]) if changes else 0
         span = self._formulas.get(row) if row in rows else None
         return span if span and all(span[0] <= a and b <= span[1] for a, b, _ in changes) else None
 

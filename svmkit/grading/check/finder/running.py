@@ -4,7 +4,7 @@ import copy
 import json
 import random
 import sys
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -15,6 +15,8 @@ from svmkit.grading.check.finder.program import FILENAME, Change, Program
 
 MAX_OUTPUT = 60_000  # characters of JSON
 _SETTING_UP = 20
+_FEW_VARIABLES = 8
+_RARELY = 30  # visits to a row
 _CHARACTERS_PER_UNIT = 5  # compiling this many takes about as long as running a line
 
 
@@ -22,11 +24,25 @@ class Spent(BaseException):
     """Ends a run that has used its work."""
 
 
+class _Repeat(BaseException):
+    """Ends a run whose edited formula has a value that the rest has been run on already."""
+
+
 class Run(NamedTuple):
     """How a run went. Its output is JSON, and is empty if nothing usable was returned."""
 
     output: str
     work: int
+
+
+class Memory:
+    """How often the unedited program comes to each row, and what edits of it have given."""
+
+    def __init__(self, visits: Mapping[int, int]) -> None:
+        self.visits = visits
+        self.rare_rows = {row for row, count in visits.items() if count <= _RARELY}
+        #: By the place and the value of a formula that is reached once.
+        self.outputs: dict[object, str] = {}
 
 
 class Meter:
@@ -39,6 +55,7 @@ class Meter:
         self.work += 1
         if frame.f_code.co_filename == FILENAME:
             return self.on_line
+        self.work += frame.f_code.co_nlocals > _FEW_VARIABLES  # such a function is long, and slow
         if self.work > self.limit and not _is_importing(frame):
             raise Spent
         return None
@@ -69,24 +86,42 @@ def run(
     changes: Sequence[Change],
     args: Sequence[Any],
     limit: int,
-    rare_rows: Container[int] = (),
+    memory: Memory | None = None,
 ) -> Run:
-    """Run a program with some changes. It is known to come to its `rare_rows` only a few times."""
-    meter = Meter(limit)
+    """Run a program with some changes. Runs on the same arguments may share a `memory`."""
+    meter, memory = Meter(limit), memory or Memory({})
+    keys: list[object] = []
+
+    def noted(value: Any) -> Any:
+        is_array = type(value) is np.ndarray or type(value).__module__ == "cvxopt.base"
+        if is_array and (array := np.asarray(value)).dtype != object:
+            keys.append((gap, type(value), array.dtype, array.shape, array.tobytes()))
+        elif isinstance(value, float):
+            keys.append((gap, type(value), value))
+        if keys and keys[0] in memory.outputs:
+            raise _Repeat
+        return value
+
     if b"rand" in program.source:
         seed()
     # Compiling takes longer than running. So if only one formula changes, the rest of the program
     # is compiled once for all of its edits, with a gap where the formula stands.
-    if gap := program.formula_around(changes, rare_rows):
-        source = program.changed([(*gap, "eval(_formula, globals() | locals())")])
+    if gap := program.formula_around(changes, memory.rare_rows):
+        value = "eval(_formula, globals() | locals())"
+        is_once = memory.visits[program.row_at(gap[0])] == 1
+        source = program.changed([(*gap, f"_noted({value})" if is_once else value)])
         compiled = formula = program.changed(changes, *gap)
     else:
         compiled = source = program.changed(changes)
     try:
-        extra = {"_formula": compile(formula, FILENAME, "eval")} if gap else {}
+        extra = {"_formula": compile(formula, FILENAME, "eval"), "_noted": noted} if gap else {}
         output = meter.call(program.define(source, **extra)[program.name], args)
     except Exception:  # the edit is not Python, or broke a definition
         output = ""
+    except _Repeat:
+        output = memory.outputs[keys[0]]
+    if len(keys) == 1:
+        memory.outputs[keys[0]] = output
     return Run(output, _SETTING_UP + meter.work + len(compiled) // _CHARACTERS_PER_UNIT)
 
 

@@ -21,11 +21,11 @@ from svmkit.grading.result import Outcome
 from svmkit.grading.tasks import Task
 
 # Work is counted in units of about one line of NumPy on a small array.
-FIRST_WORK = 40_000  # for single edits
-BRIEF_WORK = 4_000  # instead, if the mistake is known
+FIRST_WORK = 30_000  # for single edits
 LEADS = 2  # the edits that came closest, after each of which a second is tried
-SECOND_WORK = 40_000  # for that, times how much closer the first came, up to half
-RIVALS_WORK = 7_000  # after a fix, for others
+LEAST_GAIN = 0.12  # in closeness
+SECOND_WORK = 24_000  # for that, times how much closer the first came, up to half
+RIVALS_WORK = 5_000  # after a fix, for others
 RIVALRY = 3.0  # an edit of another line is a rival if it is at most this much more surprising
 MOST_FIXES = 3
 FIRST_BATCH, LAST_BATCH = 1_500, 8_000  # between two looks at the outputs
@@ -102,15 +102,14 @@ class Search:
         self.work = 0
         return watched
 
-    def run(self, *, briefly: bool) -> None:
+    def run(self) -> None:
         """Try single edits, and then a second edit after each of the few that came closest."""
-        work = BRIEF_WORK if briefly else FIRST_WORK
-        fixes, others = self._scan(0, self.failing[0], work)
+        fixes, others = self._scan(0, self.failing[0], FIRST_WORK)
         self.fixes += [[fix] for fix in fixes]
-        if self.fixes or briefly:
+        if self.fixes:
             return
         before = closeness(self.attempts[self.failing[0]])
-        for lead in self._closest(others, before + 0.04):
+        for lead in self._closest(others, before + LEAST_GAIN):
             work = int(SECOND_WORK * min(lead.closeness - before, 0.5))
             version = self.ask(lead.fails, "branch", version=0, edit=lead.index)
             if seconds := self._scan(version, lead.fails, work)[0]:
