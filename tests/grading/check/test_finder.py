@@ -12,6 +12,8 @@ import pytest
 from svmkit.grading.check.attempts import attempt, problems
 from svmkit.grading.check.calls import local
 from svmkit.grading.check.finder import bench, findings, search
+from svmkit.grading.check.finder.program import Program
+from svmkit.grading.check.finder.running import Memory, run
 from svmkit.grading.check.judging import judge
 from svmkit.grading.check.messages import Kind, Reply
 from svmkit.grading.exercise import load_exercise
@@ -189,6 +191,20 @@ def test_a_line_that_only_overwrites_is_named_beside_the_line_that_reads(own):
     first = found(own, "total", source)[0]
     assert first.claim is Claim.LIKELY
     assert all(f"line {n}" in first.title + first.explanation for n in (2, 3))
+
+
+def test_a_value_that_has_been_tried_is_not_run_to_the_end_again():
+    source = (
+        "def total(w):\n    v = w + 1\n    for _ in range(50):\n        v = v / 2\n    return v"
+    )
+    program, memory = Program.of(defined(source)["total"], "total"), Memory({2: 1})
+    span = program.span(program.tree.body[0].body[0].value)
+    first, same, other = (
+        run(program, [(*span, text)], [np.ones(3)], 1000, memory)
+        for text in ("w + w", "2 * w", "3 * w")
+    )
+    assert first.output == same.output != other.output
+    assert same.work + 100 < min(first.work, other.work)
 
 
 def test_no_edit_puts_a_list_into_itself(own):

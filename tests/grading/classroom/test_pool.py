@@ -61,7 +61,11 @@ def test_a_killed_run_leaves_no_process_and_resumes(course, how):
 @pytest.mark.slow
 def test_a_killed_worker_costs_nobody_anything(course):
     process = start(course)
-    worker = next(p for p in process.children() if "LokyProcess" in " ".join(p.cmdline()))
+    commands = {child: child.cmdline() for child in process.children()}
+    # A worker is a fork of the run where that is safe, and otherwise a new Python.
+    worker = next(
+        p for p, words in commands.items() if words == process.cmdline() or "Loky" in str(words)
+    )
     worker.kill()
     assert process.wait(120) == 0
     assert list(course.totals().values()) == ["10"] * 8
