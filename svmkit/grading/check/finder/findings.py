@@ -105,9 +105,8 @@ def _edited(search: Search, seen: dict[str, Finding]) -> Iterator[Finding]:
     least = min(fix[-1].cost for fix in search.fixes)
     fixes = [fix for fix in search.fixes if least > 1 or fix[-1].cost < least + 1]
     if all((fix[-1].kind, fix[-1].cost) == ("factor", least) for fix in fixes):
-        fixes.sort(
-            key=lambda fix: -fix[-1].lines[0].number
-        )  # it is the last step that is forgotten
+        # All else being equal, it is the last step that is forgotten.
+        fixes.sort(key=lambda fix: -fix[-1].lines[0].number)
     best, *rivals = fixes
     if "itself" in seen and best[0].kind in _DISABLING:
         return  # it only switches off the test that can never work
