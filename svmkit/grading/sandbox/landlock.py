@@ -5,7 +5,7 @@ import os
 import struct
 from collections.abc import Iterable
 
-from svmkit.grading.sandbox.seccomp import forgo_privileges
+from svmkit.grading.sandbox.seccomp import LIBC, forgo_privileges
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _ASK_VERSION, _PATH_BENEATH = 1, 1
@@ -51,7 +51,4 @@ def _add(ruleset: int, path: str, rights: int) -> bool:
 
 
 def _call(*args: int | bytes) -> int:
-    return _LIBC.syscall(*(ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in args))
-
-
-_LIBC = ctypes.CDLL(None)
+    return LIBC.syscall(*(ctypes.c_long(arg) if isinstance(arg, int) else arg for arg in args))

@@ -62,7 +62,7 @@ _IOCTLS = [0x5401, 0x541B, 0x5421, 0x5450, 0x5451]  # TCGETS, FIONREAD, FIONBIO,
 _FCNTLS = [0, 1, 2, 3, 4, 1030]  # duplicating and flags; not F_SETOWN, which sends signals
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS, _MODE_FILTER = 1, 22, 38, 2
 
-_LIBC = ctypes.CDLL(None)
+LIBC = ctypes.CDLL(None)
 
 _INSTRUCTION = struct.Struct("HBBI")
 _MY_ID = 0xA5A5A5A5  # stands for the process's number until that is known
@@ -76,7 +76,7 @@ class _Program(ctypes.Structure):
 
 def prctl(*args: int) -> bool:
     """Call ``prctl``, and tell whether it worked."""
-    return _LIBC.prctl(*map(ctypes.c_ulong, (*args, 0, 0, 0, 0)[:5])) == 0
+    return LIBC.prctl(*map(ctypes.c_ulong, (*args, 0, 0, 0, 0)[:5])) == 0
 
 
 def end_with_parent() -> None:

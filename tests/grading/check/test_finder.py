@@ -157,16 +157,6 @@ def test_a_loop_that_never_ends_is_mended(own):
             4,
             "never replaced",
         ),
-    ],
-)
-def test_what_a_loop_leaves_for_its_next_round(own, body, line, words):
-    first = found(own, "total", f"def total(w):\n    {body}")[0]
-    assert (first.line, words in first.explanation) == (line, True)
-
-
-@pytest.mark.parametrize(
-    ("body", "line", "words"),
-    [
         (
             "a, s = np.ones(len(w)), len(w)\n    for k in range(len(w)):\n        a[k] = w[k]\n"
             "        s += a[k]\n    return s * (a[0] == w[0])",

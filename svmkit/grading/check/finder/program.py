@@ -20,7 +20,8 @@ FILENAME = "<edited answer>"
 MAX_CHARACTERS = 20_000
 #: Code that names one of these may reach beyond its own variables, so it is never edited.
 _OUTSIDE = {"open", "input", "os", "shutil", "subprocess", "pathlib", "Path", "save", "savetxt"}
-_BLOCKS = (ast.If, ast.For, ast.While)
+LOOPS = (ast.For, ast.While)
+_BLOCKS = (ast.If, *LOOPS)
 _OUTSIDE.add("nnls")  # and SciPy's can end the process, if an edit leaves it an empty matrix
 _MAGIC = re.compile(r"(?m)^( *)(%%?[a-z]|![a-z]).*")
 

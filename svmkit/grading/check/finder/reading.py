@@ -7,12 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from svmkit.grading.check.finder.program import Program
+from svmkit.grading.check.finder.program import LOOPS, Program
 from svmkit.grading.check.finder.running import Meter, seed
 from svmkit.grading.check.finder.watch import Observation, Watch
 
 _CONTAINERS = (list, dict, set)
-_LOOPS = (ast.For, ast.While)
 _NEVER_IN_PLACE = ("append", "delete", "insert", "reshape", "where")  # whatever their arguments
 
 
@@ -107,7 +106,7 @@ def _compared_with_itself(watch: Watch) -> Iterator[Observation]:
     }
     for node, pair in watch.alike.items():
         if pair and (copy := copies.get(frozenset(map(program.text, pair)))):
-            in_loop = any(isinstance(outer, _LOOPS) for outer in program.around(copy))
+            in_loop = any(isinstance(outer, LOOPS) for outer in program.around(copy))
             is_next = 0 < getattr(node, "lineno", 0) - copy.lineno <= 2
             is_one_array = watch.values[pair[0]] is watch.values[pair[1]]
             if in_loop and (is_next or (is_one_array and np.ndim(watch.values[pair[0]]))):

@@ -2,18 +2,18 @@
 
 import ast
 import functools
+import math
 from collections import Counter, defaultdict
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from svmkit.grading.check.finder.edits.ranking import Place, features, surprise
-from svmkit.grading.check.finder.program import Change, Line
+from svmkit.grading.check.finder.edits.ranking import Place, surprise
+from svmkit.grading.check.finder.program import LOOPS, Change, Line
 from svmkit.grading.check.finder.watch import Watch
 
 _ATOMS = (ast.Name, ast.Call, ast.Subscript, ast.Attribute, ast.List, ast.ListComp)
-LOOPS = (ast.For, ast.While)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _HOLDERS = (ast.FunctionDef, ast.Lambda, *_COMPREHENSIONS, *LOOPS)
 
@@ -123,12 +123,23 @@ class Site:
     def place(self, family: str) -> Place:
         """Describe this site, for the edits that are "changing" it or "wrapping" it."""
         watch, passing, row = self.scene.watch, self.scene.passing_rows, self.node.lineno
-        found = features(self.program, self.around, (self.form.kind, len(self.form.shape)), family)
-        found["raised"] = not watch.output and row == watch.raised_at
-        found["only when failing"] = passing is not None and row not in passing
-        found[f"{family} a variable of the code's own"] = self.is_assigned(self.source)
-        found["in a helper"] = self.line.function != self.program.name
-        return Place.of(found)
+        depth, rows = sum(isinstance(n, ast.expr) for n in self.around[1:]), self.program.rows
+        features: dict[str, float] = {
+            f"{family} {type(self.node).__name__}": 1,
+            f"{family} under {_sort(self.parent)}": 1,
+            f"{family} in {_sort(self.statement)}": 1,
+            f"{family} a {self.form.kind}": 1,
+            f"{family} of rank {min(len(self.form.shape), 2)}": 1,
+            f"{family} at depth {min(depth, 4)}": 1,
+            f"in {min(len(self.loops), 2)} loops": 1,
+            "lateness": row / len(rows),
+            "length of the line": math.log(len(rows[row - 1].strip()) / 40),
+            "raised": not watch.output and row == watch.raised_at,
+            "only when failing": passing is not None and row not in passing,
+            f"{family} a variable of the code's own": self.is_assigned(self.source),
+            "in a helper": self.line.function != self.program.name,
+        }
+        return Place.of(features)
 
     def form_of(self, node: ast.AST) -> Form:
         return self.scene.forms.get(node, UNKNOWN)
@@ -179,6 +190,11 @@ class Site:
             for axis, length in enumerate(form.shape):
                 found.setdefault(length, f"{name}.shape[{axis}]")
         return list(found.values())
+
+
+def _sort(node: ast.AST) -> str:
+    """A formula is as likely to be wrong whether it is stored or returned."""
+    return "Assign" if isinstance(node, ast.Return) else type(node).__name__
 
 
 def _bindings(scope: Any) -> list[tuple[str, int, ast.AST | None]]:

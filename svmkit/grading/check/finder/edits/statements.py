@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from svmkit.grading.check.finder.edits.operators import MEANT, SYMBOLS
-from svmkit.grading.check.finder.edits.site import LOOPS, Edit, Site
+from svmkit.grading.check.finder.edits.site import Edit, Site
+from svmkit.grading.check.finder.program import LOOPS
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue)
 
