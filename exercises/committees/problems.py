@@ -8,7 +8,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from ..shared.case import Case
+from ..shared.case import Case, pure
 from ..shared.problems import draw_until
 
 
@@ -73,6 +73,7 @@ def votes(rng: Generator) -> Iterator[Case]:
         yield Case((ballots, errors), sign(odds(ballots, errors) - 1 + 1e-9))
 
 
+@pure
 def train_and_score(X_train: Any, y_train: Any, Z: Any) -> Array:
     """Train on (X_train, y_train) and return f at each row of Z."""
     X_train, Z = np.asarray(X_train, dtype=float), np.asarray(Z, dtype=float)

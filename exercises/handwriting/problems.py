@@ -7,7 +7,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from ..shared.case import Case
+from ..shared.case import Case, pure
 
 
 def shifts(rng: Generator, more: bool = False) -> Iterator[Case]:
@@ -26,6 +26,7 @@ def shifts(rng: Generator, more: bool = False) -> Iterator[Case]:
         yield Case((images, down, right), moved)
 
 
+@pure
 def transform(X: Any, k: int) -> Array:
     """It applies transformation k to each row of X."""
     return np.roll(np.asarray(X, dtype=float), int(k) + 1, axis=-1)

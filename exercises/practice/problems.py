@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from ..shared.case import Case
+from ..shared.case import Case, pure
 from ..shared.problems import gram, labelled_points
 
 
@@ -49,6 +49,7 @@ def searches(rng: Generator, more: bool = False) -> Iterator[Case]:
     yield Case((X, y, fold, [1.0, 10.0], [0.5, 1.0]), np.zeros((2, 2)))
 
 
+@pure
 def fit_predict(X: np.ndarray, y: np.ndarray, Z: np.ndarray, C: float, gamma: float) -> np.ndarray:
     """Trains a classifier on X and y, and predicts the rows of Z"""
     # Least squares stands in for the SVM: it has the same two parameters, and is quicker.

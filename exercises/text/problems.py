@@ -8,7 +8,7 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from ..shared.case import Case
+from ..shared.case import Case, pure
 from ..shared.problems import draw_until
 
 # The first stem is in every story and the last in none.
@@ -93,6 +93,7 @@ def subspaces(rng: Generator) -> Iterator[Case]:
         yield Case((X, A, B, k), A @ V @ V.T @ B.T)
 
 
+@pure
 def train(K: Any, y: Any, C: float) -> tuple[Array, float]:
     """It returns (alpha, b) for a Gram matrix K, labels y and the parameter C."""
     from svmkit.kernels import check_mercer

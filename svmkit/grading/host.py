@@ -21,12 +21,20 @@ def clock() -> float:
 
 def time_limit(seconds: float) -> contextlib.AbstractContextManager[None]:
     """Raise `Halt` in a block that runs too long. With no means to, the stop button has to."""
-    in_main_thread = threading.current_thread() is threading.main_thread()
-    if hasattr(signal, "setitimer") and sys.platform != "emscripten" and in_main_thread:
+    if has_alarm():
         return _by_signal(seconds)
-    if hasattr(sys, "monitoring") and in_main_thread:
+    if hasattr(sys, "monitoring") and _in_main_thread():
         return _by_monitoring(seconds)
     return contextlib.nullcontext()
+
+
+def has_alarm() -> bool:
+    """Tell whether a time limit can also end a loop that is inside a library."""
+    return hasattr(signal, "setitimer") and sys.platform != "emscripten" and _in_main_thread()
+
+
+def _in_main_thread() -> bool:
+    return threading.current_thread() is threading.main_thread()
 
 
 @contextlib.contextmanager

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import itertools
+import json
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from svmkit.grading.tasks import Task
 
 # An answer chooses what it passes to a check's function, and that function runs unconfined.
 MAX_CALLBACK_ITEMS = 5_000
+_SHORT = 8_000  # characters, of a question whose reply is worth remembering
 
 
 @dataclass
@@ -125,10 +127,23 @@ def passes_with(task: Task, case: Any, results: Sequence[Any]) -> bool:
 def _call_back(functions: list[Any], call: Any) -> Reply:
     """Run one of the check's functions on plain data from the answer."""
     try:
-        args, keywords = wire.checked(call["args"], MAX_CALLBACK_ITEMS)
-        return Reply(Kind.VALUE, value=wire.encode(functions[call["function"]](*args, **keywords)))
+        function, given = functions[call["function"]], call["args"]
+        if getattr(function, "is_pure", False) and len(text := json.dumps(given)) <= _SHORT:
+            return _remembered(function, text)
+        return _called(function, given)
     except Exception as error:
         return Reply(Kind.RAISED, describe(error))
+
+
+@functools.lru_cache(maxsize=1024)
+def _remembered(function: Callable[..., Any], given: str) -> Reply:
+    """A class shares its problems, so most of its answers ask the same questions."""
+    return _called(function, json.loads(given))
+
+
+def _called(function: Callable[..., Any], given: Any) -> Reply:
+    args, keywords = wire.checked(given, MAX_CALLBACK_ITEMS)
+    return Reply(Kind.VALUE, value=wire.encode(function(*args, **keywords)))
 
 
 def _explain(record: Attempt, reply: Reply) -> None:

@@ -2,6 +2,8 @@
 
 import re
 
+from svmkit.grading.sandbox.guards import unguarded
+
 # Safe to import before a fork.
 _SLOW_MODULES = (
     *("cvxopt", "cvxopt.solvers", "cvxopt.coneprog", "cvxopt.misc"),
@@ -24,7 +26,7 @@ def wanted(code: str) -> list[str]:
     """Return the modules to import ahead of this code."""
     names = {
         f"{package}.{name}.".lstrip(".")
-        for package, listed, magic in _IMPORT.findall(code)
+        for package, listed, magic in _IMPORT.findall(unguarded(code))
         for name in re.findall(r"[\w.]+", listed or magic)
     }
     for start, modules in _BRINGS.items():

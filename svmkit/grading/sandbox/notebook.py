@@ -21,7 +21,7 @@ from typing import Any
 from svmkit.grading.check.calls import describe, invoke
 from svmkit.grading.check.checker import Checker
 from svmkit.grading.check.messages import Callback, Kind, Reply, Request
-from svmkit.grading.sandbox import folder, loop
+from svmkit.grading.sandbox import folder, guards, loop
 from svmkit.grading.sandbox.leftovers import Snapshot
 from svmkit.grading.sandbox.shell import shell
 
@@ -72,10 +72,11 @@ class Notebook:
     ) -> Reply:
         """Run a statement. The first of each cell brings the cell's file name, text and count."""
         _SHELL.note = ""
-        self.needs_watching |= _OUT_OF_SIGHT.search(source) is not None
         try:
             if listing:
                 self._begin(*listing)
+            source = guards.live_part(source, self.names)
+            self.needs_watching |= _OUT_OF_SIGHT.search(source) is not None
             code = self.compile(f"{source}\n", self.filename, "eval" if is_output else "exec")
             self.needs_watching |= _defines_a_use_of_the_checker(code)
             value = self._evaluate(_moved(code, line - 1))

@@ -12,6 +12,7 @@ import pytest
 from svmkit.grading.check.attempts import attempt, problems
 from svmkit.grading.check.calls import local
 from svmkit.grading.check.finder import bench, findings, search
+from svmkit.grading.check.finder.fuel import Prices
 from svmkit.grading.check.finder.program import Program
 from svmkit.grading.check.finder.running import Memory, run
 from svmkit.grading.check.judging import judge
@@ -190,7 +191,7 @@ def test_a_value_that_has_been_tried_is_not_run_to_the_end_again():
     program, memory = Program.of(defined(source)["total"], "total"), Memory({2: 1})
     span = program.span(program.tree.body[0].body[0].value)
     first, same, other = (
-        run(program, [(*span, text)], [np.ones(3)], 1000, memory)
+        run(program, [(*span, text)], [np.ones(3)], 1000, Prices(3, 0), memory)
         for text in ("w + w", "2 * w", "3 * w")
     )
     assert first.output == same.output != other.output

@@ -1,23 +1,27 @@
 """Where the student's code runs: it serves the requests of `search`, and is told no verdict."""
 
 import ast
+import contextlib
 import functools
+import gc
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from svmkit.grading import host
 from svmkit.grading.check.finder.edits import Edit, candidates
+from svmkit.grading.check.finder.fuel import Fuel, Prices
 from svmkit.grading.check.finder.partners import partner
 from svmkit.grading.check.finder.program import Line, Program
 from svmkit.grading.check.finder.reading import observations
-from svmkit.grading.check.finder.running import Memory, as_output, from_output, run
+from svmkit.grading.check.finder.running import Memory, as_output, from_output, run, seed
 from svmkit.grading.check.finder.shrink import shrink
+from svmkit.grading.check.finder.tracing import Meter
 from svmkit.grading.check.finder.watch import Watch
 
 MOST_EDITS = 250  # of one version
 MAX_CHARACTERS = 150_000  # of the outputs in one reply
-WATCH_WORK = 6_000
+WATCH_WORK, PRICING_WORK = 6_000, 3_000
 TRIAL_FACTOR = 2  # an edit may take this many times the work of the answer as it stands
 LEAST_WORK, OPEN_WORK = 500, 4_000
 HASTY_EDITS = 25
@@ -32,7 +36,9 @@ class Version:
         self._remembered: dict[str, str] = {}
         self.watch = Watch(program, self.remembering(args), WATCH_WORK)
         self.memory = Memory(self.watch.visits)
-        self.limit = max(TRIAL_FACTOR * self.watch.whole_work, LEAST_WORK)
+        work = self.watch.whole_work
+        self.prices = _prices(self.watch, self.remembering(args))
+        self.limit = max(TRIAL_FACTOR * work, LEAST_WORK)
         # If it raised, or a test ends its loop, this run does not tell how long a right one takes.
         self.is_open_ended = self.watch.spent or any(
             isinstance(node, ast.While | ast.Break) for node in program.nodes
@@ -60,6 +66,14 @@ class Version:
             return from_output(self._remembered[key])
 
         return [functools.partial(remembered, i) if callable(a) else a for i, a in enumerate(args)]
+
+
+def _prices(watch: Watch, args: Sequence[Any]) -> Prices:
+    """Trace a plain run, to find how much work each of its rounds stands for."""
+    program, meter, fuel = watch.program, Meter(PRICING_WORK), Fuel(PRICING_WORK)
+    seed()
+    meter.call(program.define(program.source, burns=True, **fuel.names)[program.name], args)
+    return Prices.of(meter.work, fuel.burnt)
 
 
 class Bench:
@@ -119,7 +133,7 @@ class Bench:
                 # A copy has the same value, and a run that was cut short shows nothing.
                 is_plain = edit.kind != "copy" and index >= base.hasty
                 memory = base.memory if is_plain else None
-                trial = run(base.program, edit.changes, args, limit, memory)
+                trial = run(base.program, edit.changes, args, limit, base.prices, memory)
                 spent, size = spent + trial.work, size + len(trial.output)
                 # With a function among the arguments, the same output may be reached more rightly.
                 if trial.output and (trial.output != base.watch.output or any(map(callable, args))):
@@ -132,7 +146,7 @@ class Bench:
     def call(self, args: Sequence[Any], version: int, edit: int, work: int) -> tuple[int, Any]:
         """Run one edit on any problem."""
         base = self.versions[version]
-        trial = run(base.program, base.edits[edit].changes, args, work)
+        trial = run(base.program, base.edits[edit].changes, args, work, base.prices)
         return trial.work, trial.output
 
     def partner(self, args: Sequence[Any], version: int, edit: int) -> tuple[int, Any]:
@@ -143,10 +157,22 @@ class Bench:
     def shrink(self, args: Sequence[Any], version: int, edit: int) -> tuple[int, Any]:
         """Find a small input on which an edit matters."""
         base = self.versions[version]
-        return 0, shrink(self.program, base.program, base.edits[edit].changes, args)
+        return 0, shrink(self.program, base.program, base.edits[edit].changes, args, base.prices)
 
 
 current: Bench | None = None
+
+
+@contextlib.contextmanager
+def _no_collection() -> Iterator[None]:
+    """Thousands of edits are made at once, and searching them for garbage would find none."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def serve(function: Callable[..., Any], name: str, probe: dict[str, Any], args: Any) -> str:
@@ -158,5 +184,6 @@ def serve(function: Callable[..., Any], name: str, probe: dict[str, Any], args: 
         current = Bench(program) if program else None
         work, reply = 0, current is not None
     else:
-        work, reply = getattr(current, action)(args, **options)
+        with _no_collection():
+            work, reply = getattr(current, action)(args, **options)
     return json.dumps([host.clock() - began, work, reply])

@@ -16,6 +16,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from svmkit.grading.check.finder.fuel import burning
+
 FILENAME = "<edited answer>"
 MAX_CHARACTERS = 20_000
 #: Code that names one of these may reach beyond its own variables, so it is never edited.
@@ -141,6 +143,15 @@ class Program:
         return span if span and all(span[0] <= a and b <= span[1] for a, b, _ in changes) else None
 
     @functools.cached_property
+    def with_gaps(self) -> bytes:
+        """The source, in which the formula of the row `_gap` gives way to the code `_formula`."""
+        changes = []
+        for row, (start, end) in self._formulas.items():
+            other = f"(_noted(eval(_formula, globals() | locals())) if _gap == {row} else ("
+            changes += [(start, start, other), (end, end, "))")]
+        return self.changed(changes)
+
+    @functools.cached_property
     def _formulas(self) -> dict[int, tuple[int, int]]:
         """The expression of each statement that is not in an inner function or a class, by row."""
         return {
@@ -160,20 +171,22 @@ class Program:
             done = end
         return b"".join([*parts, self.source[done:last]])
 
-    def define(self, source: bytes, **extra: Any) -> dict[str, Any]:
+    def define(self, source: bytes, *, burns: bool = False, **extra: Any) -> dict[str, Any]:
         """Run the definitions in a namespace of their own, which leaves the student's as it is."""
         names = {key: _own_copy(value) for key, value in self.names.items()}
         names |= {"__name__": "__main__", "_np": np, **extra}
-        row = 0
-        for unit in source.split(b"\n\n"):
-            exec(_compiled(b"\n" * row + unit), names)
-            row += unit.count(b"\n") + 2
+        if burns:  # its rows no longer count, and most of its definitions have been compiled before
+            for unit in source.rstrip().split(b"\n\n"):
+                exec(_compiled(unit, burns), names)
+        else:
+            exec(_compiled(source, burns), names)
         return names
 
 
 @functools.lru_cache(maxsize=64)
-def _compiled(source: bytes) -> CodeType:
-    return compile(source, FILENAME, "exec", __future__.annotations.compiler_flag, True)
+def _compiled(source: bytes, burns: bool) -> CodeType:
+    text = burning(source) if burns else source
+    return compile(text, FILENAME, "exec", __future__.annotations.compiler_flag, True)
 
 
 def _formula_of(node: ast.AST) -> ast.expr | None:
@@ -249,6 +262,14 @@ class _Tidy(ast.NodeTransformer):
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         node.returns = None
         return self.generic_visit(node)
+
+    def visit_For(self, node: ast.For | ast.comprehension) -> ast.AST:
+        if isinstance(either := node.iter, ast.BoolOp):  # `burning` needs brackets round it
+            node.iter = ast.Subscript(ast.Tuple([either], ast.Load()), ast.Constant(0), ast.Load())
+            ast.fix_missing_locations(ast.copy_location(node.iter, either))
+        return self.generic_visit(node)
+
+    visit_comprehension = visit_For
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
         node.type = node.type or ast.copy_location(ast.Name("Exception", ast.Load()), node)

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from svmkit.grading.check.finder.program import LOOPS, Program
-from svmkit.grading.check.finder.running import Meter, seed
+from svmkit.grading.check.finder.running import seed
+from svmkit.grading.check.finder.tracing import Meter
 from svmkit.grading.check.finder.watch import Observation, Watch
 
 _CONTAINERS = (list, dict, set)

@@ -3,25 +3,20 @@
 import copy
 import json
 import random
-import sys
-from collections.abc import Callable, Mapping, Sequence
-from types import FrameType
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from svmkit.grading.check import wire
+from svmkit.grading.check.finder.fuel import Fuel, Prices, Spent, burning
 from svmkit.grading.check.finder.program import FILENAME, Change, Program
 
 MAX_OUTPUT = 60_000  # characters of JSON
 _SETTING_UP = 20
-_FEW_VARIABLES = 8
+_FIXED = (float, int, str)
 _RARELY = 30  # visits to a row
 _CHARACTERS_PER_UNIT = 5  # compiling this many takes about as long as running a line
-
-
-class Spent(BaseException):
-    """Ends a run that has used its work."""
 
 
 class _Repeat(BaseException):
@@ -45,51 +40,16 @@ class Memory:
         self.outputs: dict[object, str] = {}
 
 
-class Meter:
-    """Counts one unit for each line of the student's that runs, and for each call of a function."""
-
-    def __init__(self, limit: int) -> None:
-        self.limit, self.work = limit, 0
-
-    def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.work += 1
-        if frame.f_code.co_filename == FILENAME:
-            return self.on_line
-        self.work += frame.f_code.co_nlocals > _FEW_VARIABLES  # such a function is long, and slow
-        if self.work > self.limit and not _is_importing(frame):
-            raise Spent
-        return None
-
-    def on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.work += 1
-        if self.work > self.limit:
-            raise Spent
-        return self.on_line
-
-    def call(self, function: Callable[..., Any], args: Sequence[Any]) -> str:
-        """Call a function on its own copy of the arguments, and return its output."""
-        args = [a.copy() if isinstance(a, np.ndarray) else copy.deepcopy(a) for a in args]
-        previous = sys.gettrace()
-        sys.settrace(self.on_call)
-        try:
-            if _is_inert(value := function(*args)):
-                sys.settrace(None)
-            return as_output(value)
-        except (Exception, Spent, SystemExit):
-            return ""
-        finally:
-            sys.settrace(previous)
-
-
 def run(
     program: Program,
     changes: Sequence[Change],
     args: Sequence[Any],
     limit: int,
+    prices: Prices,
     memory: Memory | None = None,
 ) -> Run:
     """Run a program with some changes. Runs on the same arguments may share a `memory`."""
-    meter, memory = Meter(limit), memory or Memory({})
+    fuel, memory = Fuel(int(limit / prices.of_a_round)), memory or Memory({})
     keys: list[object] = []
 
     def noted(value: Any) -> Any:
@@ -104,25 +64,36 @@ def run(
 
     if b"rand" in program.source:
         seed()
-    # Compiling takes longer than running. So if only one formula changes, the rest of the program
-    # is compiled once for all of its edits, with a gap where the formula stands.
-    if gap := program.formula_around(changes, memory.rare_rows):
-        value = "eval(_formula, globals() | locals())"
-        is_once = memory.visits[program.row_at(gap[0])] == 1
-        source = program.changed([(*gap, f"_noted({value})" if is_once else value)])
-        compiled = formula = program.changed(changes, *gap)
-    else:
-        compiled = source = program.changed(changes)
+    # Compiling takes longer than running. So if only one formula changes, only that is compiled.
+    gap = program.formula_around(changes, memory.rare_rows)
+    compiled = program.changed(changes, *gap or ())
+    source, extra, rest = program.with_gaps if gap else compiled, fuel.names, prices.of_the_rest
     try:
-        extra = {"_formula": compile(formula, FILENAME, "eval"), "_noted": noted} if gap else {}
-        output = meter.call(program.define(source, **extra)[program.name], args)
-    except Exception:  # the edit is not Python, or broke a definition
-        output = ""
+        if gap:
+            text = burning(compiled) if b"for " in compiled or b"lambda" in compiled else compiled
+            extra["_gap"], extra["_formula"] = (
+                program.row_at(gap[0]),
+                compile(text, FILENAME, "eval"),
+            )
+            extra["_noted"] = noted if memory.visits[extra["_gap"]] == 1 else lambda value: value
+        function = program.define(source, burns=True, **extra)[program.name]
+        output = fuel.call(lambda: as_output(function(*own_copies(args))))
+    except (Exception, Spent, SystemExit):  # the edit may not even be Python
+        output, rest = "", rest / 3
     except _Repeat:
-        output = memory.outputs[keys[0]]
+        output, rest = memory.outputs[keys[0]], 0
     if len(keys) == 1:
         memory.outputs[keys[0]] = output
-    return Run(output, _SETTING_UP + meter.work + len(compiled) // _CHARACTERS_PER_UNIT)
+    work = _SETTING_UP + len(compiled) / _CHARACTERS_PER_UNIT + rest
+    return Run(output, int(work + fuel.burnt * prices.of_a_round))
+
+
+def own_copies(args: Sequence[Any]) -> list[Any]:
+    """Return the arguments for one call, which may change them."""
+    return [
+        a.copy() if isinstance(a, np.ndarray) else a if isinstance(a, _FIXED) else copy.deepcopy(a)
+        for a in args
+    ]
 
 
 def seed() -> None:
@@ -140,17 +111,3 @@ def as_output(value: Any) -> str:
 def from_output(output: str) -> Any:
     """Return the value that `as_output` was given."""
     return wire.checked(json.loads(output))
-
-
-def _is_inert(value: Any) -> bool:
-    """Tell whether a value can be written out without running any more of the student's code."""
-    return all(
-        isinstance(part, float | int) or (type(part) is np.ndarray and part.dtype != object)
-        for part in (value if type(value) is tuple else [value])
-    )
-
-
-def _is_importing(frame: FrameType | None) -> bool:
-    while frame and not frame.f_code.co_filename.startswith("<frozen importlib"):
-        frame = frame.f_back
-    return frame is not None

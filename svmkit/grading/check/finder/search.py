@@ -22,11 +22,12 @@ from svmkit.grading.tasks import Task
 
 # Work is counted in units of about one line of NumPy on a small array.
 FIRST_WORK = 30_000  # for single edits
+LEAST_EDITS = 60
 LEADS = 2  # the edits that came closest, after each of which a second is tried
 LEAST_GAIN = 0.12  # in closeness
 SECOND_WORK = 24_000  # for that, times how much closer the first came, up to half
-RIVALS_WORK = 5_000  # after a fix, for others
-RIVALRY = 3.0  # an edit of another line is a rival if it is at most this much more surprising
+RIVALS_WORK = 2_500  # after a fix, for others
+RIVALRY = 1.5  # an edit of another line is a rival if it is at most this much more surprising
 MOST_FIXES = 3
 FIRST_BATCH, LAST_BATCH = 1_500, 8_000  # between two looks at the outputs
 CONFIRMING = 400_000  # more, for running a promising edit on the larger problems
@@ -107,6 +108,8 @@ class Search:
         fixes, others = self._scan(0, self.failing[0], FIRST_WORK)
         self.fixes += [[fix] for fix in fixes]
         if self.fixes:
+            return
+        if self.reached < LEAST_EDITS:  # then too few second edits could be tried to find one
             return
         before = closeness(self.attempts[self.failing[0]])
         for lead in self._closest(others, before + LEAST_GAIN):

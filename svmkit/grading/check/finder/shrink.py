@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from svmkit.grading.check.finder.fuel import Prices
 from svmkit.grading.check.finder.program import Change, Program
 from svmkit.grading.check.finder.running import as_output, from_output, run
 
@@ -13,7 +14,7 @@ MAX_WORK = 6_000
 
 
 def shrink(
-    answer: Program, version: Program, repair: Sequence[Change], args: Sequence[Any]
+    answer: Program, version: Program, repair: Sequence[Change], args: Sequence[Any], prices: Prices
 ) -> list[str] | None:
     """Return a smaller input on which an answer and its repair differ, and the output of each."""
     best, work = None, 0
@@ -21,7 +22,8 @@ def shrink(
     while work < MAX_WORK and (smaller := next(candidates, None)):
         if _character(smaller) != _character(args):
             continue
-        wrong, right = run(answer, (), smaller, MAX_WORK), run(version, repair, smaller, MAX_WORK)
+        wrong = run(answer, (), smaller, MAX_WORK, prices)
+        right = run(version, repair, smaller, MAX_WORK, prices)
         work += wrong.work + right.work
         if wrong.output and right.output and _differ(wrong.output, right.output):
             best, candidates = [as_output(smaller), wrong.output, right.output], _smaller(smaller)

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from svmkit.grading.check.finder.program import Change, Line, Program
-from svmkit.grading.check.finder.running import Meter, as_output, seed
+from svmkit.grading.check.finder.running import as_output, seed
+from svmkit.grading.check.finder.tracing import Meter
 
 MAX_LOOKS = 60  # at each expression; a slip that shows at all shows early
 MAX_STEPS = 30
@@ -28,19 +29,7 @@ class Observation(NamedTuple):
     details: tuple[str, ...] = ()
 
 
-class _Visits(Meter):
-    """Counts how often each row runs."""
-
-    def __init__(self, limit: int) -> None:
-        super().__init__(limit)
-        self.visits: Counter[int] = Counter()
-
-    def on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
-        self.visits[frame.f_lineno] += event == "line"
-        return super().on_line(frame, event, argument)
-
-
-class Watch(_Visits):
+class Watch(Meter):
     """Runs a program once, and keeps what it saw."""
 
     def __init__(self, program: Program, args: Sequence[Any], limit: int) -> None:
@@ -68,7 +57,7 @@ class Watch(_Visits):
         self.whole_work = self.work
         if self.is_long:  # see the rest of it without looking at values, which is much quicker
             seed()
-            rest = _Visits(LONG_WORK)
+            rest = Meter(LONG_WORK)
             self.output = rest.call(program.define(program.source)[program.name], args)
             self.visits, self.whole_work, self.spent = rest.visits, rest.work, rest.work > LONG_WORK
 

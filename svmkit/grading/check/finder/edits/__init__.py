@@ -3,6 +3,7 @@
 import ast
 import functools
 import itertools
+import math
 import operator
 from collections import defaultdict
 from collections.abc import Iterator
@@ -37,7 +38,9 @@ def candidates(watch: Watch, passing_rows: set[int] | None, most: int) -> list[E
     for site in sites:
         for make in _OF_EXPRESSIONS if isinstance(site.node, ast.expr) else _OF_STATEMENTS:
             edits += make(site)
-    best: list[Any] = sorted([*edits, *_wrappings(sites)], key=_SURPRISE)[:most]
+    edits.sort(key=_SURPRISE)
+    bound = edits[most].surprise if len(edits) > most else math.inf
+    best: list[Any] = sorted([*edits[:most], *_wrappings(sites, bound)], key=_SURPRISE)[:most]
     edits = [edit if isinstance(edit, Edit) else _wrapped(*edit) for edit in best]
     unique: dict[object, Edit] = {}
     for edit in sorted([*edits, *_repeated(edits, watch.program.source)], key=_SURPRISE):
@@ -45,13 +48,14 @@ def candidates(watch: Watch, passing_rows: set[int] | None, most: int) -> list[E
     return list(unique.values())[:most]
 
 
-def _wrappings(sites: list[Site]) -> Iterator[tuple[float, float, str, str, Site, Place]]:
-    for site in sites:
-        if isinstance(site.node, ast.expr) and (ways := [*missing.wrappings(site)]):
-            place = site.place("wrapping")
-            yield from [
-                (surprise(c, kind, place), c, kind, way, site, place) for c, kind, way in ways
-            ]
+def _wrappings(
+    sites: list[Site], bound: float
+) -> Iterator[tuple[float, float, str, str, Site, Place]]:
+    for site in filter(missing.may_wrap, sites):
+        place = site.place("wrapping")
+        for cost, kind, way in missing.wrappings(site, place, bound):
+            if (score := surprise(cost, kind, place)) < bound:
+                yield score, cost, kind, way, site, place
 
 
 def _wrapped(score: float, cost: float, kind: str, way: str, site: Site, place: Place) -> Edit:

@@ -4,32 +4,48 @@ import ast
 import itertools
 from collections.abc import Iterator
 
+from svmkit.grading.check.finder.edits.ranking import Place, dearest
 from svmkit.grading.check.finder.edits.site import Form, Site
 
 _UNUSED = 2.0  # how much likelier it is that a variable is missing here if it is used nowhere
 _INTERLEAVINGS = ("_np.reshape($, (2, -1)).T.ravel()", "_np.reshape($, (-1, 2)).T.ravel()")
 
 
-def wrappings(site: Site) -> Iterator[tuple[float, str, str]]:
-    """Yield a cost, a kind, and a text to put in place of an expression, in which $ stands for it.
-
-    These are most of all the edits, so only the likeliest are made into an `Edit`.
-    """
+def may_wrap(site: Site) -> bool:
+    """Tell whether a site is an expression whose value counts, and not only its shape."""
     node, parent = site.node, site.parent
     is_stored_to = isinstance(getattr(parent, "ctx", None), ast.Store)
-    if isinstance(parent, ast.Expr) or (is_stored_to and node is getattr(parent, "value", None)):
-        return
-    if isinstance(parent, ast.Attribute) and parent.attr in ("shape", "size", "T"):
-        return
-    if isinstance(parent, ast.Call) and getattr(parent.func, "id", "") == "len":
-        return
+    return isinstance(node, ast.expr) and not (
+        isinstance(parent, ast.Expr)
+        or site.form.kind in ("unknown", "module", "function")
+        or (is_stored_to and node is getattr(parent, "value", None))
+        or (isinstance(parent, ast.Attribute) and parent.attr in ("shape", "size", "T"))
+        or (isinstance(parent, ast.Call) and getattr(parent.func, "id", "") == "len")
+    )
+
+
+def wrappings(site: Site, place: Place, bound: float) -> Iterator[tuple[float, str, str]]:
+    """Yield a cost, a kind, and a text to put in place of an expression, in which $ stands for it.
+
+    These are most of all the edits, so only the likeliest are made into an `Edit`, and the largest
+    families are passed over where even their cheapest would be more surprising than `bound`.
+    """
     yield from _patterns(site)
-    yield from _replacements(site)
+    if not site.form.is_number or isinstance(site.node, ast.Constant):
+        return
+    bonus = _UNUSED * any(map(site.is_unused, site.scope))
+    if not _is_count(site):
+        if dearest(bound, ("sign", "factor", "off by one", "size factor"), place) > 2.3:
+            yield from _formulas(site, site.form)
+        if dearest(bound, ("factor", "term", "normalising"), place) > 4 - bonus:
+            yield from _with_variables(site, site.form)
+    if dearest(bound, ("formula",), place) > 4.4 - bonus:
+        yield from _replacements(site)
 
 
 def _replacements(site: Site) -> Iterator[tuple[float, str, str]]:
     """Put a variable, or a summary of one, in place of a whole formula."""
-    if not site.form.is_number or not isinstance(site.node, ast.BinOp | ast.Call | ast.Subscript):
+    if not isinstance(site.node, ast.BinOp | ast.Call | ast.Subscript):
         return
     for name, form in site.scope.items():
         bonus = _UNUSED * site.is_unused(name)
@@ -91,9 +107,6 @@ def _patterns(site: Site) -> Iterator[tuple[float, str, str]]:
         return
     if form.shape:
         yield from _shapes(site, form)
-    if form.is_number:
-        yield from _formulas(site, form)
-        yield from _with_variables(site, form)
 
 
 def _is_count(site: Site) -> bool:

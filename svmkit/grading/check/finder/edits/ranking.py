@@ -4,6 +4,7 @@ The surprise is a weighted sum: of the edit's own cost, its kind, and the featur
 None of them is particular to a task.
 """
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from svmkit.grading.check.finder.edits.weights import WEIGHTS
@@ -27,3 +28,8 @@ class Place(NamedTuple):
 def surprise(cost: float, kind: str, place: Place) -> float:
     """Return the surprise of an edit, in units of the logarithm of its odds."""
     return WEIGHTS["cost"] * cost + WEIGHTS.get(kind, 0) + place.surprise
+
+
+def dearest(most: float, kinds: Iterable[str], place: Place) -> float:
+    """Return the cost above which an edit of any of these kinds has more than `most` surprise."""
+    return (most - min([surprise(0, kind, place) for kind in kinds])) / WEIGHTS["cost"]

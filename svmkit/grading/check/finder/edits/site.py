@@ -78,7 +78,7 @@ class Scene:
         self.rows: dict[int, list[Any]] = defaultdict(list)
         for node in self.program.nodes:
             self.rows[getattr(node, "lineno", 0)].append(node)
-        self.scope = functools.cache(self._scope)
+        self.scope, self.row_place = functools.cache(self._scope), functools.cache(self._row_place)
 
     def may_edit(self, node: Any) -> bool:
         """Leave alone what did not run, what only prints, and a library's settings."""
@@ -94,6 +94,17 @@ class Scene:
                     rows = range(node.lineno - isinstance(node, ast.stmt), node.lineno + 1)
                     return any(self.watch.visits[row] or row == outer.lineno for row in rows)
         return isinstance(node, ast.expr | ast.FunctionDef)
+
+    def _row_place(self, row: int) -> Place:
+        watch, passing, program = self.watch, self.passing_rows, self.program
+        features: dict[str, float] = {
+            "lateness": row / len(program.rows),
+            "length of the line": math.log(len(program.rows[row - 1].strip()) / 40),
+            "raised": not watch.output and row == watch.raised_at,
+            "only when failing": passing is not None and row not in passing,
+            "in a helper": program.line_of_row(row).function != program.name,
+        }
+        return Place.of(features)
 
     def _scope(self, holders: tuple[ast.AST, ...], row: int, function: str) -> dict[str, Form]:
         names: dict[str, None] = {}
@@ -118,28 +129,18 @@ class Site:
         self.line = self.program.line(node)
         self.form = self.form_of(node)
         self.source = self.program.text(node)
-        self._place = self.place("changing")
+
+    @functools.cached_property
+    def _place(self) -> Place:
+        return self.place("changing")
 
     def place(self, family: str) -> Place:
         """Describe this site, for the edits that are "changing" it or "wrapping" it."""
-        watch, passing, row = self.scene.watch, self.scene.passing_rows, self.node.lineno
-        depth, rows = sum(isinstance(n, ast.expr) for n in self.around[1:]), self.program.rows
-        features: dict[str, float] = {
-            f"{family} {type(self.node).__name__}": 1,
-            f"{family} under {_sort(self.parent)}": 1,
-            f"{family} in {_sort(self.statement)}": 1,
-            f"{family} a {self.form.kind}": 1,
-            f"{family} of rank {min(len(self.form.shape), 2)}": 1,
-            f"{family} at depth {min(depth, 4)}": 1,
-            f"in {min(len(self.loops), 2)} loops": 1,
-            "lateness": row / len(rows),
-            "length of the line": math.log(len(rows[row - 1].strip()) / 40),
-            "raised": not watch.output and row == watch.raised_at,
-            "only when failing": passing is not None and row not in passing,
-            f"{family} a variable of the code's own": self.is_assigned(self.source),
-            "in a helper": self.line.function != self.program.name,
-        }
-        return Place.of(features)
+        sorts = type(self.node).__name__, _sort(self.parent), _sort(self.statement), self.form.kind
+        depth = sum([isinstance(outer, ast.expr) for outer in self.around[1:]])
+        counts = min(len(self.form.shape), 2), min(depth, 4), min(len(self.loops), 2)
+        syntax = _syntax(family, sorts, counts, self.is_assigned(self.source))
+        return syntax.with_(self.scene.row_place(self.node.lineno))
 
     def form_of(self, node: ast.AST) -> Form:
         return self.scene.forms.get(node, UNKNOWN)
@@ -190,6 +191,14 @@ class Site:
             for axis, length in enumerate(form.shape):
                 found.setdefault(length, f"{name}.shape[{axis}]")
         return list(found.values())
+
+
+@functools.lru_cache(maxsize=4096)
+def _syntax(family: str, sorts: tuple[str, ...], counts: tuple[int, ...], is_own: bool) -> Place:
+    (node, parent, statement, kind), (rank, depth, loops) = sorts, counts
+    features = [node, f"under {parent}", f"in {statement}", f"a {kind}", f"of rank {rank}"]
+    features += [f"at depth {depth}", *["a variable of the code's own"] * is_own]
+    return Place.of({f"{family} {name}": 1 for name in features} | {f"in {loops} loops": 1})
 
 
 def _sort(node: ast.AST) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from svmkit.grading.check.finder.edits.site import UNKNOWN, Edit, Form, Site
 
+_ENDLESS = ("c_", "r_", "s_", "index_exp", "mgrid", "ogrid")
 _TOLERANCES = (1e-4, 1e-6, 1e-8, 1e-12, 0.0)
 
 
@@ -176,7 +177,8 @@ def _subscript(site: Site, node: ast.Subscript) -> Iterator[Edit]:
     def indexed(cost: float, kind: str, *indices: str) -> Edit:
         return site.splice(cost, kind, (*site.program.span(node.slice), ", ".join(indices)))
 
-    if isinstance(node.ctx, ast.Load):
+    # `np.c_` and its like give an item for every index, so a loop over one would never end.
+    if isinstance(node.ctx, ast.Load) and getattr(node.value, "attr", whole) not in _ENDLESS:
         is_reshape = "None" in parts or "np.newaxis" in parts
         yield site.becomes(2.2, "shape" if is_reshape else "selection", whole)
         yield from _unselected(site, node)
