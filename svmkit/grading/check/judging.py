@@ -1,6 +1,7 @@
 """From an answer to a mark and its reasons. Every way of checking ends here, so all agree."""
 
 import contextlib
+import functools
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -11,7 +12,7 @@ import numpy as np
 from svmkit.grading.check import first_rule, rules
 from svmkit.grading.check.attempts import Attempt, attempt, problems
 from svmkit.grading.check.diagnosis import catalogue, errors, forms, inputs, relations
-from svmkit.grading.check.finder.findings import examine
+from svmkit.grading.check.finder.findings import examine, watched
 from svmkit.grading.check.messages import Respond
 from svmkit.grading.exercise import Exercise
 from svmkit.grading.result import RULE, Claim, Finding, Outcome, TaskResult
@@ -111,13 +112,17 @@ def explained(
         return result
     task = exercise.tasks[result.name]
     cases, names = problems(task, seed, rule), exercise.parameters.get(task.name, ())
-    recognised = catalogue.recognise(task, exercise.mistakes[task.name], seed, rule, attempts)
+    mistakes = exercise.mistakes[task.name]
+    recognised = catalogue.recognise(task, mistakes, seed, rule, attempts)
     claims = {mistake.named: claim for mistake, claim in recognised.items()}
     if result.mistake:  # under rule 1 it bears on the mark, so it is shown
         claims.setdefault(result.mistake, Claim.POSSIBLE)
     findings = [named.finding(claim) for named, claim in claims.items()]
-    if Claim.LIKELY not in claims.values():  # looking at the code takes most of a class's time
-        findings += examine(task, cases, attempts, respond, names)
+    if Claim.LIKELY in claims.values():  # trying edits takes most of a class's time
+        findings += watched(task, cases, attempts, respond)
+    else:
+        known = functools.partial(catalogue.results, task, mistakes, seed, rule)
+        findings += examine(task, cases, attempts, respond, names, known)
     findings += errors.in_words(attempts)
     # An answer may return anything. If it defeats these, a finding is lost, and not the mark.
     with contextlib.suppress(Exception):

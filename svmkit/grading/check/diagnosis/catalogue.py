@@ -83,6 +83,14 @@ def recognise(
     return {symptom: Claim.POSSIBLE} if symptom else {}
 
 
+def results(
+    task: Task, mistakes: Sequence[Mistake], seed: int, rule: int, index: int
+) -> list[Attempt]:
+    """Return how each mistake that fails on one problem does so."""
+    attempts = (mistaken_attempt(task, mistake, seed, rule, index) for mistake in mistakes)
+    return [record for record in attempts if record.failed]
+
+
 def _match(mistake: Mistake, known: Known, attempts: Sequence[Attempt]) -> _Match:
     pairs = {i: (known(mistake, i), theirs) for i, theirs in enumerate(attempts)}
     wrong = {i for i, (its, _) in pairs.items() if its.failed}

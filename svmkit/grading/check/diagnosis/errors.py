@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from svmkit.grading.check.attempts import Attempt
 from svmkit.grading.result import Claim, Finding, Outcome
@@ -90,7 +91,8 @@ _CAUSES = [
     (
         r"'(\w)' must be a .*'d' matrix (of size \(\d+, ?\d+\)|with \w+ columns?)",
         "CVXOPT needs {0} to be a matrix of floats {1}.",
-        "Yours has another size or type. G and h need one row for each inequality. " + _MATRIX,
+        "Yours has another size or type, so look at the line that makes it. G and h need one row "
+        "for each inequality, and matrix() takes each list in a list for a column. " + _MATRIX,
     ),
     (
         r"must be a .*'d'|buffer format not supported",
@@ -270,7 +272,13 @@ def in_words(attempts: Sequence[Attempt]) -> Iterator[Finding]:
     lines = Counter(record.where for record in raised)
     record = max(raised, key=lambda record: lines[record.where])
     if words := _words(record.error, record.where):
-        yield Finding(words[0], "error", *words[1:], line=record.line or None, code=record.where)
+        finding = Finding(words[0], "error", *words[1:])
+        # CVXOPT objects to a matrix where it is used, but the slip is where it was made.
+        matrix = re.match(r"CVXOPT needs (\w) ", finding.title)
+        if matrix and re.search(rf"(?<!matrix)[(, ]{matrix[1]}[,)]", record.where):
+            yield finding
+        else:
+            yield replace(finding, line=record.line or None, code=record.where)
 
 
 def _words(error: str, line: str) -> tuple[Claim, str, str] | None:

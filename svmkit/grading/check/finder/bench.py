@@ -31,20 +31,27 @@ class Version:
     """The answer, or the answer with an edit, as it behaves on one problem that it fails."""
 
     def __init__(self, program: Program, args: Sequence[Any], passing: set[int] | None) -> None:
-        self.program, self.passing = program, passing
+        self.program, self.args, self.passing = program, args, passing
         self.hasty = 0  # so many of the edits get only the least work
         self._remembered: dict[str, str] = {}
         self.watch = Watch(program, self.remembering(args), WATCH_WORK)
         self.memory = Memory(self.watch.visits)
-        work = self.watch.whole_work
-        self.prices = _prices(self.watch, self.remembering(args))
-        self.limit = max(TRIAL_FACTOR * work, LEAST_WORK)
+        self.limit = max(TRIAL_FACTOR * self.watch.whole_work, LEAST_WORK)
         # If it raised, or a test ends its loop, this run does not tell how long a right one takes.
         self.is_open_ended = self.watch.spent or any(
             isinstance(node, ast.While | ast.Break) for node in program.nodes
         )
         if self.is_open_ended or not self.watch.output:
             self.limit = OPEN_WORK
+
+    @functools.cached_property
+    def prices(self) -> Prices:
+        """How much work each round stands for, from a run that is both traced and fuelled."""
+        program, meter, fuel = self.program, Meter(PRICING_WORK), Fuel(PRICING_WORK)
+        seed()
+        function = program.define(program.source, burns=True, **fuel.names)[program.name]
+        meter.call(function, self.remembering(self.args))
+        return Prices.of(meter.work, fuel.burnt)
 
     @functools.cached_property
     def edits(self) -> list[Edit]:
@@ -66,14 +73,6 @@ class Version:
             return from_output(self._remembered[key])
 
         return [functools.partial(remembered, i) if callable(a) else a for i, a in enumerate(args)]
-
-
-def _prices(watch: Watch, args: Sequence[Any]) -> Prices:
-    """Trace a plain run, to find how much work each of its rounds stands for."""
-    program, meter, fuel = watch.program, Meter(PRICING_WORK), Fuel(PRICING_WORK)
-    seed()
-    meter.call(program.define(program.source, burns=True, **fuel.names)[program.name], args)
-    return Prices.of(meter.work, fuel.burnt)
 
 
 class Bench:

@@ -1,14 +1,15 @@
 """From a wrong answer to findings about its code."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from svmkit.grading import values
 from svmkit.grading.check.attempts import Attempt
+from svmkit.grading.check.finder.closeness import size
 from svmkit.grading.check.finder.program import Line
 from svmkit.grading.check.finder.running import from_output
-from svmkit.grading.check.finder.search import GaveUpError, Search, Trial, size
+from svmkit.grading.check.finder.search import GaveUpError, Search, Trial
 from svmkit.grading.check.finder.words import OBSERVATIONS, SLIPS
 from svmkit.grading.check.messages import Respond
 from svmkit.grading.result import Claim, Finding, Outcome
@@ -37,26 +38,44 @@ def examine(
     attempts: Sequence[Attempt],
     respond: Respond,
     parameters: Sequence[str],
+    known: Callable[[int], Sequence[Attempt]] = lambda problem: (),
 ) -> list[Finding]:
-    """Watch a wrong answer run, and search for the line at fault. Settle all marks first."""
+    """Watch a wrong answer run, and search for the line at fault. Settle all marks first.
+
+    `known` tells how the catalogue's mistakes fail on a problem.
+    """
     search, seen, shrunk = Search(task, cases, attempts, respond), {}, []
     problem, edited = search.failing[0], []
     with contextlib.suppress(*_TOLERATED), values.unshown():
-        if not (watched := search.begin()):
+        if not (begun := search.begin()):
             return []
-        output, observations, steps = watched
+        output, observations, steps = begun
         seen = dict(_observed(observations, attempts[problem]))
         seen |= dict(_first_bad_step(search, steps))
         # If a fresh copy of the code is right, no edit of it can show anything.
-        if search.verdict(problem, output).failed or "function" in repr(
-            attempts[problem].arguments
-        ):
-            search.run()
+        if search.verdict(problem, output).failed or _takes_functions(attempts[problem]):
+            search.run(known(problem))
     with contextlib.suppress(*_TOLERATED):
         edited = list(_edited(search, seen))
         if search.fixes and size(attempts[problem]) > BY_HAND:
             shrunk = list(_shrunk(search, parameters))
     return [*edited, *seen.values(), *shrunk]
+
+
+def watched(
+    task: Task, cases: Sequence[Any], attempts: Sequence[Attempt], respond: Respond
+) -> list[Finding]:
+    """Watch an answer whose mistake is known, in case that shows the line. No edit is tried."""
+    search = Search(task, cases, attempts, respond)
+
+    def causes(*, compare: bool) -> list[Finding]:
+        _, observations, _ = search.begin(compare=compare) or ("", [], [])
+        found = _observed(observations, attempts[search.failing[0]])
+        return [f for _, f in found if f.line and f.claim is Claim.LIKELY][:1]
+
+    with contextlib.suppress(*_TOLERATED):
+        return causes(compare=False) and causes(compare=True)  # most show nothing at first
+    return []
 
 
 def _takes_functions(record: Attempt) -> bool:

@@ -5,19 +5,18 @@ not as expected raises, and `findings.examine` then keeps what it has.
 """
 
 import functools
+import itertools
 import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
-
 from svmkit.grading import expect
 from svmkit.grading.check.attempts import Attempt, attempt
+from svmkit.grading.check.finder.closeness import closeness, gist, size
 from svmkit.grading.check.finder.program import Line
 from svmkit.grading.check.messages import Callback, Kind, Reply, Request, Respond
-from svmkit.grading.result import Outcome
 from svmkit.grading.tasks import Task
 
 # Work is counted in units of about one line of NumPy on a small array.
@@ -92,18 +91,21 @@ class Search:
         finally:
             expect.objectives.reset(token)
 
-    def begin(self) -> list[Any] | None:
-        """Watch the answer fail, if it can be edited. Return its output, oddities and steps."""
+    def begin(self, *, compare: bool = True) -> list[Any] | None:
+        """Watch the answer fail, if it can be edited. Return its output, oddities and steps.
+
+        To `compare` is to leave out the oddities that it also has on a problem that it passes.
+        """
         problem = self.failing[0]
         if not self.attempts[problem].called or not self.ask(problem, "open"):
             return None
-        if self.passing:
+        if self.passing and compare:
             self.ask(self.passing[0], "watch_passing")
         watched = [*self.ask(problem, "watch")]
         self.work = 0
         return watched
 
-    def run(self) -> None:
+    def run(self, known: Sequence[Attempt]) -> None:
         """Try single edits, and then a second edit after each of the few that came closest."""
         fixes, others = self._scan(0, self.failing[0], FIRST_WORK)
         self.fixes += [[fix] for fix in fixes]
@@ -111,9 +113,8 @@ class Search:
             return
         if self.reached < LEAST_EDITS:  # then too few second edits could be tried to find one
             return
-        before = closeness(self.attempts[self.failing[0]])
-        for lead in self._closest(others, before + LEAST_GAIN):
-            work = int(SECOND_WORK * min(lead.closeness - before, 0.5))
+        for lead, gain in self._leads(others, known):
+            work = int(SECOND_WORK * min(gain, 0.5))
             version = self.ask(lead.fails, "branch", version=0, edit=lead.index)
             if seconds := self._scan(version, lead.fails, work)[0]:
                 self.fixes += [[lead, second] for second in seconds]
@@ -163,16 +164,20 @@ class Search:
                 break
         return fixes, others
 
-    def _closest(self, trials: list[Trial], least: float) -> list[Trial]:
-        """Return the few edits, each of another line, that came closest."""
+    def _leads(self, trials: list[Trial], known: Sequence[Attempt]) -> list[tuple[Trial, float]]:
+        """Return the edits, each of another line, that came closest, and how much each gained."""
         problem = self.failing[0]
+        before = closeness(self.attempts[problem])
         nearness = functools.cache(lambda output: closeness(self.verdict(problem, output)))
-        for trial in trials:
-            trial.closeness = trial.closeness or nearness(trial.output)
-        by_line: dict[Line, Trial] = {}
-        for trial in sorted(trials, key=lambda trial: -round(trial.closeness, 2)):
-            if trial.closeness > least and len(by_line) < LEADS:
-                by_line.setdefault(trial.lines[0], trial)
+        gains = [(t, (t.closeness or nearness(t.output)) - before) for t in trials]
+        gains.sort(key=lambda pair: -round(pair[1], 2))
+        # If what is left after an edit is one known mistake, the edit has mended all else.
+        mistaken = {gist(record) for record in known} - {(), gist(self.attempts[problem])}
+        sure = (t for t in trials if gist(self.verdict(problem, t.output)) in mistaken)
+        by_line: dict[Line, tuple[Trial, float]] = {}
+        for trial, gain in [*((t, 1.0) for t in itertools.islice(sure, 1)), *gains]:
+            if gain > LEAST_GAIN and len(by_line) < LEADS:
+                by_line.setdefault(trial.lines[0], (trial, gain))
         return [*by_line.values()]
 
     def _passes(self, trial: Trial, problem: int) -> bool:
@@ -210,35 +215,3 @@ class Search:
 
 def _reply(output: str) -> Reply:
     return Reply(Kind.VALUE, value=json.loads(output)) if output else Reply(Kind.RAISED)
-
-
-def size(record: Attempt) -> int:
-    """Return about how many numbers a problem's input holds."""
-    return sum(
-        value.size if isinstance(value, np.ndarray) else len(repr(value)) // 20
-        for value in record.arguments[-1]
-    )
-
-
-def closeness(record: Attempt) -> float:
-    """Say how near an output came, from 0 for none that is usable to 1 for a right one."""
-    if not record.failed:
-        return 1.0
-    if record.outcome is not Outcome.WRONG:
-        return 0.1 * bool(record.returned)
-    if record.compared is None:
-        return 0.2
-    try:
-        got, expected = (np.ravel(value).astype(float) for value in record.compared[1:])
-        errors = np.abs(got - expected) / (np.abs(expected).max() + 1e-12)
-    except (TypeError, ValueError):
-        return 0.2
-    near = 0.5 * np.mean(errors < 1e-3) + 0.3 / (1 + 3 * errors.mean())
-    if len(np.unique(expected.round(6))) > 2 and np.ptp(got) > 0:
-        # What is right but for a factor or a shift lacks only one more edit.
-        with np.errstate(all="ignore"):  # an edit may give huge values
-            near = max(near, 0.9 * (abs(np.corrcoef(got, expected)[0, 1]) > 1 - 1e-8))
-    # A check looks at the parts of a result in order, so those before this one are right.
-    parts = record.returned[-1] if isinstance(record.returned[-1], tuple) else [got]
-    same = [np.array_equal(np.ravel(part), got) for part in parts]
-    return float(0.2 + 0.75 * (int(np.argmax(same)) + near) / len(parts))

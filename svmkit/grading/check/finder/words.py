@@ -49,6 +49,7 @@ SLIPS = {
     "negation": "a condition is the opposite of what is needed",
     "no return": "the result is not returned",
     "normalising": "a value is not normalised",
+    "not found": "a search that finds nothing gives -1, which is then used as a position",
     "not updated": "the best value so far is compared with, and is never replaced",
     "off by one": "a count or an index is off by one",
     "operator": "an arithmetic operator is the wrong one",

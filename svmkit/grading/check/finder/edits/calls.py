@@ -21,7 +21,7 @@ _FAMILIES = [
     (1.5, "append extend"), (2, "logical_and logical_or"), (2, "int float round"),
     (2, "combinations permutations combinations_with_replacement"), (2, "array_equal allclose"),
     (2, "set list sorted tuple"), (2, "set Counter"), (2, "frozenset sorted"), (2, "add subtract"),
-    (2, "where flatnonzero"), (2, "nonzero flatnonzero"), (2, "pop popleft"), (2, "array asarray"),
+    (2, "where flatnonzero"), (2, "nonzero flatnonzero"), (2, "pop popleft"),
     (2, "pop remove"), (2, "arcsin arccos"),
 ]  # fmt: skip
 _REDUCTIONS = {
@@ -37,7 +37,8 @@ _KEYWORDS = {
     "argsort": ["kind='stable'"], "sorted": ["reverse=True"], "sort": ["reverse=True"],
     "svd": ["full_matrices=False"], "linprog": ["bounds=(None, None)"], "matrix": ["tc='d'"],
     "popitem": ["last=False"], "pop": ["0"], "triu_indices": ["k=1"], "triu": ["k=1"],
-    "cdist": ["'sqeuclidean'"], "allclose": ["atol=1e-12"], "enumerate": ["1"], "norm": ["ord=1"],
+    "cdist": ["'sqeuclidean'"], "pdist": ["'sqeuclidean'"],
+    "allclose": ["atol=1e-12"], "enumerate": ["1"], "norm": ["ord=1"],
 }  # fmt: skip
 _BUILTINS = {"len", "int", "float", "set", "list", "sorted", "tuple", "frozenset"}
 _ELSEWHERE = {"combinations": "itertools", "permutations": "itertools", "Counter": "collections"}
@@ -104,6 +105,15 @@ def _other_function(site: Site, node: ast.Call, name: str) -> Iterator[Edit]:
         for other, form in site.scope.items():
             if form == site.form and site.is_unused(other):
                 yield site.becomes(2.5, "function", f"{other} * {first}")
+    elif name in ("asarray", "ravel", "atleast_1d") and isinstance(site.parent, ast.Assign):
+        yield site.becomes(0.8, "copy", f"{site.source}.copy()")
+    elif name in ("find", "rfind") and (owner := subject_of(site, node)):
+        found = f"{site.source} if {first} in {site.text(owner)} else None"
+        yield site.becomes(1, "not found", found)
+    elif name in ("quantile", "percentile") and len(node.args) == 2:
+        for method in ("inverted_cdf", "higher", "lower"):
+            start = site.program.span(node)[1] - 1
+            yield site.splice(1.8, "argument", (start, start, f", method='{method}'"))
     elif name == "astype":
         yield site.becomes(1.5, "dtype", "float", node.args[0])
     elif name in ("dot", "matmul", "outer") and len(node.args) == 2:
@@ -134,6 +144,9 @@ def _arguments(site: Site, node: ast.Call, name: str) -> Iterator[Edit]:
                 yield called(2, kind, *rest)
         if name in ("min", "max", "minimum", "maximum") and len(parts) == 2:
             yield site.becomes(2.8, "extra step", part)
+    for other in _left_to_default(site, name, len(node.args)):
+        if other not in given:
+            yield called(0.8, "argument", *parts, f"{other}={other}")
     if not node.keywords and len(node.args) > 1:
         spare = [other for other in site.scope if site.is_unused(other)]
         for count in range(1, min(len(spare), 4) + 1):
@@ -170,6 +183,14 @@ def _arguments(site: Site, node: ast.Call, name: str) -> Iterator[Edit]:
     elif name == "range" and len(parts) == 2:
         yield called(1.7, "range", parts[1])
         yield called(2.2, "range", f"{parts[0]} - 1", f"{parts[1]} - 1")
+
+
+def _left_to_default(site: Site, name: str, given: int) -> list[str]:
+    """Return the parameters of a helper that a call leaves out, though it has values for them."""
+    for helper in site.program.tree.body:
+        if isinstance(helper, ast.FunctionDef) and helper.name == name:
+            return [arg.arg for arg in helper.args.args[given:] if arg.arg in site.scope]
+    return []
 
 
 def _reach(site: Site, node: ast.Call, subject: ast.expr) -> Iterator[Edit]:

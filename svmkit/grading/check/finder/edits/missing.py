@@ -75,10 +75,11 @@ def _patterns(site: Site) -> Iterator[tuple[float, str, str]]:
         yield 3.5, "sorting", "tuple(sorted($))"
         yield 3.5, "sorting", "$[::-1]"
         yield 3.5, "list", "_np.array($)"
-        yield 4, "repeats", "sorted(set($))"
+        is_counted = isinstance(parent, ast.For | ast.comprehension) and form.kind == "list"
+        yield 2.5 if is_counted else 4, "repeats", "sorted(set($))"
         yield from ((4, "slice", part) for part in ("$[1:]", "$[:-1]", "$[0]"))
         if form.kind == "list":
-            yield from ((3.5, "interleaving", f"{way}.tolist()") for way in _INTERLEAVINGS)
+            yield from ((_weaving(site), "interleaving", f"{w}.tolist()") for w in _INTERLEAVINGS)
     elif form.kind == "str" and not form.shape:
         yield from ((3, "dtype", f"{kind}($)") for kind in ("int", "float"))
     elif form.kind == "dict" and isinstance(parent, ast.Return | ast.Call):
@@ -109,6 +110,12 @@ def _patterns(site: Site) -> Iterator[tuple[float, str, str]]:
         yield from _shapes(site, form)
 
 
+def _weaving(site: Site) -> float:
+    """It is a common slip to fill one list in turns, and to join another from two halves."""
+    is_joined = isinstance(site.node, ast.BinOp | ast.Call | ast.Subscript)
+    return 1 if is_joined and site.scene.fills_in_turns else 3.5
+
+
 def _is_count(site: Site) -> bool:
     """Tell whether an expression is an index or a length, on which little arithmetic is done."""
     parent = site.parent
@@ -132,11 +139,11 @@ def _shapes(site: Site, form: Form) -> Iterator[tuple[float, str, str]]:
     if len(form.shape) == 1:
         yield 2.4 if in_formula else 3.6, "shape", "$[:, None]"
         yield 3.8, "shape", "$[None, :]"
-        yield 3.6, "sorting", "$[::-1]"
+        yield 1.5 if "::-1" in site.source else 3.6, "sorting", "$[::-1]"
         yield 5, "sorting", "_np.sort($)"
         yield from ((5, "sorting", f"_np.roll($, {shift})") for shift in (1, -1))
         if not form.shape[0] % 2 and not in_formula:
-            yield from ((3.5, "interleaving", way) for way in _INTERLEAVINGS)
+            yield from ((_weaving(site), "interleaving", way) for way in _INTERLEAVINGS)
     elif 1 in form.shape:
         yield 1.8, "shape", "$.ravel()"
     if len(form.shape) == 2:

@@ -98,6 +98,8 @@ def _arithmetic(site: Site, node: ast.BinOp) -> Iterator[Edit]:
         yield site.becomes(cost, kind, f"{a} {meant} {b}")
         if cost > 2 or symbol == "^":  # the other operator also binds otherwise
             yield site.splice(cost, kind, (start, end, between.replace(symbol, meant)))
+    if symbol == "*" and left.kind == "list" and right == ("int", ()):
+        yield site.becomes(1, "copy", f"[x.copy() for x in {site.source}]")
     if symbol in ("-", "/", "@"):
         yield site.becomes(1.4 if symbol == "-" else 2, "order", f"{b} {symbol} {a}")
     if symbol in ("*", "@") and len(left.shape) == len(right.shape) == 1:

@@ -95,6 +95,28 @@ class Scene:
                     return any(self.watch.visits[row] or row == outer.lineno for row in rows)
         return isinstance(node, ast.expr | ast.FunctionDef)
 
+    @functools.cached_property
+    def fills_in_turns(self) -> bool:
+        """Whether some loop adds two items to one list in each round."""
+        for loop in self.program.nodes:
+            calls = [getattr(s, "value", None) for s in loop.body] if isinstance(loop, LOOPS) else []
+            names = [self.program.text(c.func) for c in calls if isinstance(c, ast.Call)]
+            if any(name.endswith(".append") and names.count(name) == 2 for name in names):
+                return True
+        return False
+
+    @functools.cached_property
+    def refinements(self) -> set[tuple[str, str]]:
+        """Each variable that is clipped, with the name that the clipped value is given."""
+        found = set()
+        for node in self.program.nodes:
+            match node:
+                case ast.Assign([ast.Name(new)], ast.Call(function, args)):
+                    if self.program.text(function).endswith(("min", "max", "clip", "imum")):
+                        names = (n for arg in args for n in ast.walk(arg))
+                        found |= {(n.id, new) for n in names if isinstance(n, ast.Name)}
+        return found
+
     def _row_place(self, row: int) -> Place:
         watch, passing, program = self.watch, self.passing_rows, self.program
         features: dict[str, float] = {

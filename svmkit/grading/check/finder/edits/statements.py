@@ -53,6 +53,8 @@ def _rewritten(site: Site) -> Iterator[Edit]:
                     ways = {"&": 1.6, "|": 1.6}
                 for symbol, cost in ways.items():
                     yield written(cost, "accumulation", f"{text(target)} {symbol}= {text(value)}")
+        case ast.Assign([_, _, *_] as targets, value):
+            yield written(0.8, "copy", "; ".join(f"{text(t)} = {text(value)}" for t in targets))
         case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
             yield written(0.5, "discarded", f"{text(left)} = {text(right)}")
         case ast.Expr(value) if site.form_of(value).kind != "NoneType":

@@ -66,6 +66,8 @@ def _name(site: Site, name: str, *, is_read: bool) -> Iterator[Edit]:
             continue
         cost += 2.3 - 1.3 * site.is_unused(other) - is_foreign - 0.6 * _similarity(name, other)
         kind = "outside name" if is_foreign and name in site.program.names else "name"
+        if is_read and (name, other) in site.scene.refinements and its_form == form:
+            cost, kind = min(cost, 1.2), "earlier value"
         yield site.becomes(cost + (not is_read), kind, other)
         if its_form == form and same and same[0] is site.node:
             changes = [(*site.program.span(node), other) for node in same]
