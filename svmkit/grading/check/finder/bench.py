@@ -30,8 +30,9 @@ HASTY_EDITS = 25
 class Version:
     """The answer, or the answer with an edit, as it behaves on one problem that it fails."""
 
-    def __init__(self, program: Program, args: Sequence[Any], passing: set[int] | None) -> None:
-        self.program, self.args, self.passing = program, args, passing
+    def __init__(self, program: Program, args: Sequence[Any]) -> None:
+        self.program, self.args = program, args
+        self.passing: set[int] | None = None  # the rows that run on a problem that it gets right
         self.hasty = 0  # so many of the edits get only the least work
         self._remembered: dict[str, str] = {}
         self.watch = Watch(program, self.remembering(args), WATCH_WORK)
@@ -81,31 +82,32 @@ class Bench:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.versions: list[Version] = []
-        self.passing: Watch | None = None
-
-    def watch_passing(self, args: Sequence[Any]) -> tuple[int, Any]:
-        """See what the answer does on a problem that it gets right."""
-        self.passing = Watch(self.program, args, WATCH_WORK)
-        return self.passing.work, None
 
     def watch(self, args: Sequence[Any]) -> tuple[int, Any]:
         """Make version 0, and report what is odd about its run."""
-        rows = set(+self.passing.visits) if self.passing else None
-        self.versions = [version := Version(self.program, args, rows)]
-        harmless = list(self.passing.seen.values()) if self.passing else []
-        seen = [
-            found
-            for found in observations(version.watch, version.remembering(args))
-            if not any(found[:2] == other[:2] for other in harmless)
-        ]
+        self.versions = [version := Version(self.program, args)]
+        seen = [*observations(version.watch, version.remembering(args))]
         return version.watch.work, [version.watch.output, seen, version.watch.steps]
+
+    def watch_passing(self, args: Sequence[Any]) -> tuple[int, Any]:
+        """Note the rows that run on a problem that the answer gets right, and report oddities."""
+        version, seen = self.versions[0], []
+        if version.watch.seen:
+            meter: Meter = (watch := Watch(self.program, args, WATCH_WORK))
+            seen = [*watch.seen.values()]
+        else:  # there is nothing to compare, and looking at values is slow
+            meter = Meter(2 * WATCH_WORK)
+            seed()
+            meter.call(self.program.define(self.program.source)[self.program.name], args)
+        version.passing = set(+meter.visits)
+        return meter.work, seen
 
     def branch(self, args: Sequence[Any], version: int, edit: int) -> tuple[int, Any]:
         """Make a new version that has an edit."""
         old = self.versions[version].program
         source = old.changed(self.versions[version].edits[edit].changes)
         program = Program(source, old.name, old.names, old.lines)
-        self.versions.append(Version(program, args, None))
+        self.versions.append(Version(program, args))
         return self.versions[-1].watch.work + 4 * len(program.source), len(self.versions) - 1
 
     def screen(

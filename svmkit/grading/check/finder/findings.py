@@ -67,14 +67,10 @@ def watched(
 ) -> list[Finding]:
     """Watch an answer whose mistake is known, in case that shows the line. No edit is tried."""
     search = Search(task, cases, attempts, respond)
-
-    def causes(*, compare: bool) -> list[Finding]:
-        _, observations, _ = search.begin(compare=compare) or ("", [], [])
-        found = _observed(observations, attempts[search.failing[0]])
-        return [f for _, f in found if f.line and f.claim is Claim.LIKELY][:1]
-
     with contextlib.suppress(*_TOLERATED):
-        return causes(compare=False) and causes(compare=True)  # most show nothing at first
+        if begun := search.begin(will_edit=False):
+            found = _observed(begun[1], attempts[search.failing[0]])
+            return [f for _, f in found if f.line and f.claim is Claim.LIKELY][:1]
     return []
 
 

@@ -15,7 +15,7 @@ from svmkit.grading.check.finder.program import FILENAME, Change, Program
 MAX_OUTPUT = 60_000  # characters of JSON
 _SETTING_UP = 20
 _FIXED = (float, int, str)
-_RARELY = 30  # visits to a row
+_RARELY = 100  # visits to a row
 _CHARACTERS_PER_UNIT = 5  # compiling this many takes about as long as running a line
 
 

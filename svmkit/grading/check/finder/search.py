@@ -91,19 +91,17 @@ class Search:
         finally:
             expect.objectives.reset(token)
 
-    def begin(self, *, compare: bool = True) -> list[Any] | None:
-        """Watch the answer fail, if it can be edited. Return its output, oddities and steps.
-
-        To `compare` is to leave out the oddities that it also has on a problem that it passes.
-        """
+    def begin(self, *, will_edit: bool = True) -> tuple[str, list[Any], list[Any]] | None:
+        """Watch the answer fail, if it can be edited. Return its output, oddities and steps."""
         problem = self.failing[0]
         if not self.attempts[problem].called or not self.ask(problem, "open"):
             return None
-        if self.passing and compare:
-            self.ask(self.passing[0], "watch_passing")
-        watched = [*self.ask(problem, "watch")]
+        output, seen, steps = self.ask(problem, "watch")
+        if self.passing and (will_edit or seen):
+            harmless = [found[:2] for found in self.ask(self.passing[0], "watch_passing")]
+            seen = [found for found in seen if found[:2] not in harmless]
         self.work = 0
-        return watched
+        return output, seen, steps
 
     def run(self, known: Sequence[Attempt]) -> None:
         """Try single edits, and then a second edit after each of the few that came closest."""

@@ -99,7 +99,9 @@ class Scene:
     def fills_in_turns(self) -> bool:
         """Whether some loop adds two items to one list in each round."""
         for loop in self.program.nodes:
-            calls = [getattr(s, "value", None) for s in loop.body] if isinstance(loop, LOOPS) else []
+            calls = (
+                [getattr(s, "value", None) for s in loop.body] if isinstance(loop, LOOPS) else []
+            )
             names = [self.program.text(c.func) for c in calls if isinstance(c, ast.Call)]
             if any(name.endswith(".append") and names.count(name) == 2 for name in names):
                 return True
