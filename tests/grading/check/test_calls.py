@@ -7,12 +7,14 @@ import signal
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from types import ModuleType
 
 import numpy as np
 import pytest
 
 from svmkit.grading.check import wire
+from svmkit.grading.check.attempts import attempt
 from svmkit.grading.check.borrowing import Watch
 from svmkit.grading.check.calls import local
 from svmkit.grading.check.messages import NOT_PLAIN, Kind, Reply, Request
@@ -209,3 +211,21 @@ def test_collecting_what_earlier_code_left_behind_is_not_borrowing():
         gc.enable()
     assert folds.closed == [1]
     assert call(lambda: [*folds.split()], forbid=["shop"]).kind is Kind.BORROWED
+
+
+@pytest.mark.parametrize(("is_pure", "calls"), [(False, [1, 2, 1]), (True, [1, 2])])
+def test_only_a_pure_function_is_spared_a_question_that_it_has_had(tiny, is_pure, calls):
+    asked = []
+
+    def square(n):
+        asked.append(n)
+        return np.array([n * n])
+
+    def spoiling(f):
+        first = f(1)
+        first += 5
+        return [f(2)[0], f(1)[0]]
+
+    square.is_pure = is_pure
+    task = replace(tiny.tasks["total"], check=lambda answer, case: answer(square))
+    assert (attempt(task, None, local(spoiling)).returned, asked) == ([[4, 1]], calls)

@@ -135,6 +135,18 @@ def test_an_error_is_put_into_words(tiny, monkeypatch, line, claim, words):
     assert words in finding.title
 
 
+def test_a_matrix_that_cvxopt_refuses_is_not_blamed_on_the_line_that_uses_it(tiny, defined):
+    source = """
+        from cvxopt import matrix, solvers
+        def double(x):
+            q = matrix(1)
+            return solvers.qp(matrix(1.0), q)
+    """
+    respond = local(defined(source)["double"], trusted=True)
+    (finding,) = errors.in_words([attempt(tiny.tasks["double"], np.ones(2), respond)])
+    assert (finding.title[:14], finding.line) == ("CVXOPT needs q", None)
+
+
 def in_the_course(name, task, answer):
     exercise = load_exercise(name)
     return judge(exercise, exercise.tasks[task], local(answer, trusted=True), 0)

@@ -1,9 +1,7 @@
 """Findings about a student's own code, on tasks that have no catalogue."""
 
 import json
-import linecache
 import re
-import textwrap
 from dataclasses import replace
 
 import numpy as np
@@ -52,20 +50,6 @@ def own(own_exercise):
     return own_exercise(CHECKS)
 
 
-def defined(source):
-    """Run a cell as a notebook would, with NumPy from an earlier one."""
-    source, names = textwrap.dedent(source).strip() + "\n", {"np": np}
-    filename = f"<cell {hash(source)}>"
-    linecache.cache[filename] = (len(source), None, source.splitlines(True), filename)
-    exec(compile(source, filename, "exec"), names)
-    return names
-
-
-def found(exercise, name, source):
-    result = judge(exercise, exercise.tasks[name], local(defined(source)[name]), 0)
-    return [f for f in result.findings if f.source in ("edit", "watch", "shrink")]
-
-
 @pytest.mark.parametrize(
     ("right", "wrong", "line", "words"),
     [
@@ -80,14 +64,14 @@ def found(exercise, name, source):
         ("return ", "", 3, "not returned"),
     ],
 )
-def test_a_slip_is_found_on_its_line(own, right, wrong, line, words):
+def test_a_slip_is_found_on_its_line(found, own, right, wrong, line, words):
     source = SPREAD.replace(right, wrong)
     first = found(own, "spread", source)[0]
     assert (first.line, first.code) == (line, source.splitlines()[line - 1].strip())
     assert words in first.explanation
 
 
-def test_lines_are_the_students_own_in_a_helper_with_comments_and_long_statements(own):
+def test_lines_are_the_students_own_in_a_helper_with_comments_and_long_statements(found, own):
     source = '''
         def gaps(X, w):
             """The squared gaps.
@@ -112,20 +96,55 @@ def test_lines_are_the_students_own_in_a_helper_with_comments_and_long_statement
     assert "in gaps" in first.title
 
 
-def test_two_slips_are_both_named(own):
+def test_two_slips_are_both_named(found, own):
     source = SPREAD.replace("X - w", "X + w").replace("c * ", "2 * c * ")
     first = found(own, "spread", source)[0]
     assert "line 2" in first.title
     assert "line 3" in first.title
 
 
-def test_when_two_lines_would_do_both_are_named_and_neither_is_called_the_cause(own):
+def test_a_slip_beside_a_known_mistake_is_found(found):
+    source = """
+        def attention(queries, keys, values):
+            scores = queries @ keys.T / keys.shape[1]
+            weights = softmax(scores, axis=0)
+            return weights @ values
+
+        from scipy.special import softmax
+    """
+    first = found(load_exercise("networks"), "attention", source)[0]
+    assert "line 2 and line 3" in first.title or "line 3 and line 2" in first.title
+
+
+def test_an_answer_that_the_catalogue_knows_is_still_watched(found):
+    source = """
+        def kernel_perceptron(K, y, order):
+            alpha = np.zeros(len(y))
+            while True:
+                before = alpha
+                for i in order:
+                    alpha[i] += y[i] * (K[i] @ (alpha * y)) <= 0
+                if np.array_equal(before, alpha):
+                    return alpha
+    """
+    (first,) = found(load_exercise("committees"), "kernel_perceptron", source)
+    assert (first.source, first.line) == ("watch", 4)
+
+
+def test_a_sign_that_could_be_mended_where_it_is_used_names_that_line_too(found, own):
+    source = "def total(w):\n    a, b = 3 * (1 - w.sum()), 3\n    return np.add.reduce([a, b]) / 3"
+    first = found(own, "total", source)[0]
+    assert first.claim is Claim.LIKELY
+    assert all(f"line {n}" in first.title + first.explanation for n in (2, 3))
+
+
+def test_when_two_lines_would_do_both_are_named_and_neither_is_called_the_cause(found, own):
     first = found(own, "total", "def total(w):\n    s = -w\n    t = -s\n    return -t.sum()")[0]
     assert first.claim is Claim.LIKELY
     assert all(f"line {n}" in first.title + first.explanation for n in (2, 3, 4))
 
 
-def test_a_loop_that_never_ends_is_mended(own):
+def test_a_loop_that_never_ends_is_mended(found, own):
     source = """
         def total(w):
             s = i = 0
@@ -170,21 +189,39 @@ def test_a_loop_that_never_ends_is_mended(own):
             4,
             "selected",
         ),
+        ("v = np.asarray(w)\n    v[0] = 0\n    return v.sum() + w[0]", 2, "two names"),
+        (
+            "a = b = np.zeros(1)\n    a += w[0]\n    b += w[1:].sum()\n    return (a + b)[0]",
+            2,
+            "two names",
+        ),
+        (
+            "rows = [[]] * len(w)\n    for k, x in enumerate(w):\n        rows[k].append(x)\n"
+            "    return sum(row[-1] for row in rows)",
+            2,
+            "two names",
+        ),
+        (
+            "text = ' '.join(f'{x:.9e}' for x in w)\n    text = text[: text.find('#')]\n"
+            "    return sum(map(float, text.split()))",
+            3,
+            "finds nothing",
+        ),
     ],
 )
-def test_slips_that_take_more_than_one_change(own, body, line, words):
+def test_slips_that_take_more_than_one_change(found, own, body, line, words):
     first = found(own, "total", f"def total(w):\n    {body}")[0]
     assert (first.line, words in first.explanation) == (line, True)
 
 
-def test_a_line_that_only_overwrites_is_named_beside_the_line_that_reads(own):
+def test_a_line_that_only_overwrites_is_named_beside_the_line_that_reads(found, own):
     source = "def total(w):\n    w = np.tanh(np.cos(w))[:1]\n    return w.sum()"
     first = found(own, "total", source)[0]
     assert first.claim is Claim.LIKELY
     assert all(f"line {n}" in first.title + first.explanation for n in (2, 3))
 
 
-def test_a_value_that_has_been_tried_is_not_run_to_the_end_again():
+def test_a_value_that_has_been_tried_is_not_run_to_the_end_again(defined):
     source = (
         "def total(w):\n    v = w + 1\n    for _ in range(50):\n        v = v / 2\n    return v"
     )
@@ -198,7 +235,7 @@ def test_a_value_that_has_been_tried_is_not_run_to_the_end_again():
     assert same.work + 100 < min(first.work, other.work)
 
 
-def test_no_edit_puts_a_list_into_itself(own):
+def test_no_edit_puts_a_list_into_itself(found, own):
     source = """
         def total(w):
             rows = []
@@ -214,7 +251,7 @@ def test_no_edit_puts_a_list_into_itself(own):
     assert not any(re.search(rb"rows\.append\(+rows\)", text) for text in edited)
 
 
-def test_nothing_is_claimed_of_an_answer_that_no_small_edit_mends(own):
+def test_nothing_is_claimed_of_an_answer_that_no_small_edit_mends(found, own):
     source = "def spread(X, w, c):\n    return np.tanh(np.cos(X @ w) + c)"
     assert found(own, "spread", source) == []
 
@@ -241,7 +278,7 @@ def test_nothing_is_claimed_of_an_answer_that_no_small_edit_mends(own):
         ("seen.append(c)\n    return np.cos(X @ w) * len(seen)", 2, "from one call"),
     ],
 )
-def test_what_goes_wrong_is_seen_without_a_repair(own, body, line, words):
+def test_what_goes_wrong_is_seen_without_a_repair(found, own, body, line, words):
     source = f"def spread(X, w, c):\n    {body}\nC, seen = 3.0, []"
     assert [f.line for f in found(own, "spread", source) if words in f.title] == [line]
 
@@ -260,7 +297,7 @@ def smo(K, y, C, tol):
 @pytest.mark.parametrize(
     ("step", "words"), [("C / 16 * (a[i] < C / 5)", "break a constraint"), ("C / 16", "worse")]
 )
-def test_a_solvers_first_bad_step_is_named(step, words):
+def test_a_solvers_first_bad_step_is_named(defined, step, words):
     exercise = load_exercise("smo")
     respond, task = local(defined(SOLVER.format(step))["smo"]), exercise.tasks["smo"]
     cases = problems(task, 0)[:1]
@@ -270,7 +307,7 @@ def test_a_solvers_first_bad_step_is_named(step, words):
     assert "Step 4 " in finding.title or words == "worse"
 
 
-def test_the_input_is_shrunk_and_the_two_results_on_it_are_true(own):
+def test_the_input_is_shrunk_and_the_two_results_on_it_are_true(found, own):
     (small,) = (
         f for f in found(own, "spread", SPREAD.replace("- w", "+ w")) if f.source == "shrink"
     )
@@ -283,7 +320,7 @@ def test_the_input_is_shrunk_and_the_two_results_on_it_are_true(own):
     assert mended == pytest.approx(c * np.linalg.norm(X - w, axis=1), rel=1e-4)
 
 
-def test_edits_leave_the_notebooks_variables_alone(own):
+def test_edits_leave_the_notebooks_variables_alone(defined, own):
     names = defined("log = []\ndef total(w):\n    log.append(1)\n    return w.mean()")
     task, function = own.tasks["total"], names["total"]
     judge(own, task, local(function), 0, explain=False)
@@ -292,12 +329,12 @@ def test_edits_leave_the_notebooks_variables_alone(own):
     assert (len(names["log"]), names["total"]) == (2 * calls, function)
 
 
-def test_code_that_touches_files_is_not_edited(own, tmp_path):
+def test_code_that_touches_files_is_not_edited(found, own, tmp_path):
     source = f"def total(w):\n    open({str(tmp_path / 'log')!r}, 'w').close()\n    return w.mean()"
     assert found(own, "total", source) == []
 
 
-def test_a_right_answer_is_never_examined(own):
+def test_a_right_answer_is_never_examined(defined, own):
     respond, probes = local(defined(SPREAD)["spread"]), []
     judge(own, own.tasks["spread"], lambda r, c: probes.append(r.probe) or respond(r, c), 0)
     assert probes
@@ -305,7 +342,7 @@ def test_a_right_answer_is_never_examined(own):
 
 
 @pytest.mark.parametrize("nonsense", [None, "[", "[0, 0, 7]", '[0, 0, ["", [["x"]], 1]]'])
-def test_a_bench_that_replies_nonsense_costs_only_the_finding(own, nonsense, monkeypatch):
+def test_a_bench_that_replies_nonsense_costs_only_the_finding(defined, own, nonsense, monkeypatch):
     monkeypatch.undo()
     honest, task = local(defined(SPREAD.replace("- w", "+ w"))["spread"]), own.tasks["spread"]
 
@@ -317,7 +354,7 @@ def test_a_bench_that_replies_nonsense_costs_only_the_finding(own, nonsense, mon
 
 
 def test_the_marker_finds_the_same_and_edits_only_after_the_last_mark(
-    own, as_notebook, monkeypatch
+    found, own, as_notebook, monkeypatch
 ):
     requests, respond = [], Session.respond
     monkeypatch.setattr(Session, "respond", lambda s, r, c: requests.append(r) or respond(s, r, c))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from svmkit.grading.marker import preload
 from svmkit.grading.marker.marking import mark
 from svmkit.grading.result import Outcome
 
@@ -121,3 +122,35 @@ def test_a_classmates_imports_do_not_slow_an_honest_answer(mark_cells):
     mark_cells("import sklearn.svm", TOTAL)
     unwatched = "import sys\ndef total(x): return x.sum() * (sys.gettrace() is None)"
     assert mark_cells(unwatched).tasks[1].outcome is Outcome.PASSED
+
+
+CHECKER = "from svmkit.grading import Checker\ncheck = Checker('slack')"
+GUARDED = """
+if check.passed("double",
+                "total"):
+    import matplotlib.pyplot as plt
+
+    from svmkit.solvers import solve
+else:
+    factor = 1
+"""
+
+
+def test_a_block_that_never_runs_does_not_slow_an_honest_answer(mark_cells):
+    unwatched = "import sys\ndef total(x): return factor * x.sum() * (sys.gettrace() is None)"
+    result = mark_cells(CHECKER, GUARDED, unwatched)
+    assert (result.tasks[1].outcome, result.skipped) == (Outcome.PASSED, ())
+    assert preload.wanted(GUARDED) == preload.wanted("")
+    assert "matplotlib.pyplot" in preload.wanted(f"{GUARDED}import matplotlib")
+
+
+def test_a_block_under_a_check_of_the_students_own_runs_and_is_watched(
+    tiny, own_exercise, as_notebook
+):
+    checks = (tiny.folder / "checks.py").read_text("utf-8").replace("seconds=0.5", "seconds=30")
+    own = "class check:\n    passed = staticmethod(bool)"
+    block = "if check.passed('double'):\n    from svmkit.grading.expect import number"
+    result = mark(
+        own_exercise(checks), as_notebook(own, block, "def total(x): return number(x.sum(), '')")
+    )
+    assert result.tasks[1].outcome is Outcome.BORROWED

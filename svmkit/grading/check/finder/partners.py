@@ -50,5 +50,5 @@ def _is_movable(program: Program, edit: Edit, value: ast.expr) -> bool:
             negation = "order" if isinstance(operator, ast.Sub) else "sign"
             return edit.kind == negation and not isinstance(operator, ast.Add)
         if isinstance(operator, _PRODUCTS):
-            factors += [part for part in ast.iter_child_nodes(factor) if part is not operator]
+            factors += [part for part in ast.iter_child_nodes(factor) if isinstance(part, ast.expr)]
     return False
