@@ -8,7 +8,8 @@ import numpy as np
 from numpy import ndarray as Array
 from numpy.random import Generator
 
-from ..shared.case import Case, pure
+from ..shared._pure import pure
+from ..shared.case import Case
 from ..shared.problems import draw_until
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from ..shared.case import Case, pure
+from ..shared._pure import pure
+from ..shared.case import Case
 from ..shared.problems import gram, labelled_points
 
 

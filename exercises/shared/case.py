@@ -1,9 +1,6 @@
 """The simplest kind of problem: one call, with one right result."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
-
-F = TypeVar("F", bound=Callable[..., Any])
+from typing import Any, NamedTuple
 
 
 class Case(NamedTuple):
@@ -11,9 +8,3 @@ class Case(NamedTuple):
 
     args: tuple[Any, ...]
     expected: Any
-
-
-def pure(function: F) -> F:
-    """Mark a function that answers call as having no memory, so its replies can be reused."""
-    vars(function)["is_pure"] = True
-    return function
