@@ -284,6 +284,24 @@ def overwritten_margins(f: Array, y: Array, rho: float) -> Array:
     return np.where(margins >= rho, 0, np.minimum(1, 1 - y * f / rho))
 
 
+@mistake("ramp_loss", "bounds-ramp", added=True)
+def slope_not_scaled(f: Array, y: Array, rho: float) -> Array:
+    """Between 0 and ρ the loss is 1 minus the margin.
+
+    The ramp must reach 0 exactly at ρ, so its slope depends on ρ.
+    """
+    return np.select([y * f <= 0, y * f >= rho], [1, 0], 1 - y * f)
+
+
+@mistake("ramp_loss", "bounds-ramp", added=True)
+def distance_to_rho(f: Array, y: Array, rho: float) -> Array:
+    """Between 0 and ρ the loss is ρ minus the margin.
+
+    That is ρ times too large: the ramp must start from 1 where the margin is 0.
+    """
+    return np.select([y * f <= 0, y * f >= rho], [1, 0], rho - y * f)
+
+
 @mistake("union_over_norms", "bounds-norms")
 def whole_delta(margins: Array, norm: float, R: float, limits: Array, delta: float) -> Array:
     """Every bound is given the whole of δ.

@@ -336,6 +336,18 @@ def row_from_the_sum(X: Array, W: Array, b: Array, M: int) -> Array:
     return _unbeaten(count_wins((X @ W.T + b >= 0)[:, rows], M))
 
 
+@mistake("predict_pairwise", "discriminants-many", added=True)
+def pairs_by_second_class(X: Array, W: Array, b: Array, M: int) -> Array:
+    """The pairs are visited in the order (0, 1), (0, 2), (1, 2), (0, 3).
+
+    The rows of W have all the pairs of class 0 first, so (0, 3) comes before (1, 2). Let the outer
+    loop run over the smaller class.
+    """
+    first, second = np.triu_indices(M, 1)
+    rows = second * (second - 1) // 2 + first
+    return _unbeaten(count_wins((X @ W.T + b >= 0)[:, rows], M))
+
+
 def _products(X: Array) -> Array:
     return X[:, :, None] * X[:, None, :]
 

@@ -227,6 +227,17 @@ def divided_by_every_point(X: Array, y: Array, alpha: Array) -> tuple[Array, flo
     return w, b * _support(alpha).mean()
 
 
+@mistake("recover_hyperplane", "duality-recover", added=True)
+def label_times_bias(X: Array, y: Array, alpha: Array) -> tuple[Array, float]:
+    """It averages yᵢb in place of b.
+
+    A support vector has yᵢ(w·xᵢ + b) = 1, so 1 − yᵢw·xᵢ is yᵢb. Its sign differs between the
+    classes. Solve for b itself.
+    """
+    w = X.T @ (alpha * y)
+    return w, (1 - y * (X @ w))[_support(alpha)].mean()
+
+
 def _gap(X: Array, y: Array, alpha: Array, stretch: float, power: float = 1) -> float:
     """Return the gap if the primal point is w times (stretch/δ) to this power."""
     w = X.T @ (alpha * y)

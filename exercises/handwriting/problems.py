@@ -33,6 +33,14 @@ def transform(X: Any, k: int) -> Array:
     return np.roll(np.asarray(X, dtype=float), int(k) + 1, axis=-1)
 
 
+@pure
+def transform_matrix(X: Any, k: int) -> Array:
+    """It applies transformation k to each row of X."""
+    if np.ndim(X) == 1 and len(X):
+        raise ValueError("transform takes a matrix, with a point in each row, and not one point.")
+    return transform(X, k)
+
+
 def virtual(rng: Generator, more: bool = False) -> Iterator[Case]:
     X = np.arange(1.0, 21).reshape(5, 4)
     trials = [(X, np.array([1.0, 1, -1, -1, -1]), np.array([2, 0, 0.5, 3e-9, 1.5]), 2)]
@@ -43,10 +51,10 @@ def virtual(rng: Generator, more: bool = False) -> Iterator[Case]:
         trials.append((X, y[order], alpha[order], m))
     if more:  # multipliers just above the threshold, and just below it
         trials.append((X[:4] - 2, y[:4], rng.permutation([4e-6, 3e-7, 0, 800]), 2))
-    for X, y, alpha, m in trials:
-        kept = alpha > 1e-6
+    for count, (X, y, alpha, m) in enumerate(trials):
+        kept, given = alpha > 1e-6, transform_matrix if count == 3 else transform
         points = np.vstack([X[kept], *(transform(X[kept], k) for k in range(m))])
-        yield Case((X, y, alpha, transform, m), (points, np.tile(y[kept], m + 1)))
+        yield Case((X, y, alpha, given, m), (points, np.tile(y[kept], m + 1)))
 
 
 def windows(rng: Generator, more: bool = False) -> Iterator[Case]:

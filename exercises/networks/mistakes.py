@@ -128,6 +128,25 @@ def wrong_part_kept(X: Array, y: Array, w0: Array) -> Array:
     return pinv(X) @ (y + X @ w0)
 
 
+def _part_of_the_way(w: Array, X: Array, y: Array, w0: Array) -> bool:
+    change = np.ravel(w) - w0
+    is_along_rows = norm(change - pinv(X) @ X @ change) < 1e-6 * norm(change)
+    return bool(is_along_rows and norm(X @ np.ravel(w) - y) < norm(X @ w0 - y))
+
+
+@mistake("least_norm_fit", "networks-interpolation", sign=_part_of_the_way, added=True)
+def descent_cut_short(X: Array, y: Array, w0: Array) -> Array:
+    """Gradient descent is stopped before it has converged.
+
+    Your w has moved in the right directions, but it does not yet fit y. A fixed number of small
+    steps is not enough. The limit has a formula, which needs no loop.
+    """
+    w = w0.astype(float)
+    for _ in range(3):
+        w -= 0.2 * X.T @ (X @ w - y) / norm(X, 2) ** 2
+    return w
+
+
 def _polar(X: Array, Z: Array) -> tuple[Array, Array]:
     lengths = np.outer(norm(X, axis=1), norm(Z, axis=1))
     return lengths, np.arccos(np.clip(X @ Z.T / lengths, -1, 1))
@@ -393,6 +412,17 @@ def exponential_overflows(queries: Array, keys: Array, values: Array) -> Array:
     with np.errstate(all="ignore"):
         K = np.exp(_scores(queries, keys))
         return K / K.sum(axis=1, keepdims=True) @ values
+
+
+@mistake("attention", "networks-attention", added=True)
+def scores_clipped(queries: Array, keys: Array, values: Array) -> Array:
+    """Large scores are clipped, where they should be shifted.
+
+    Clipping prevents an overflow, but it makes different scores equal. Subtracting each query's
+    largest score prevents it too, and changes no weight.
+    """
+    K = np.exp(_scores(queries, keys).clip(-500, 500))
+    return K / K.sum(axis=1, keepdims=True) @ values
 
 
 @mistake("leaky_kernel", "networks-arccos")

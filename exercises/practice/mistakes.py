@@ -396,6 +396,16 @@ def negatives_by_subtraction(f: Array, y: Array, weight: Array) -> Array:
     return _newton(f, _targets(y, positives, len(y) - positives), weight)
 
 
+@mistake("platt", "practice-platt", added=True)
+def weights_normalised(f: Array, y: Array, weight: Array) -> Array:
+    """The targets are made from weights that sum to 1.
+
+    Scaling the weights does not move the minimum of E, but n₊ and n₋ must count cases. Find them
+    before you normalise.
+    """
+    return _newton(f, _targets(y, *_sizes(y, weight / weight.sum())), weight)
+
+
 def _cosine(K: Array, u: Array) -> float:
     return u @ K @ u / (np.linalg.norm(K) * (u @ u))
 

@@ -296,6 +296,19 @@ def curvature_of_squared_hinge(X: Array, y: Array, C: float, order: Array) -> tu
     return alpha, (alpha * y) @ X
 
 
+@mistake("coordinate_descent", "text-descent", added=True)
+def change_is_clipped(X: Array, y: Array, C: float, order: Array) -> tuple[Array, Array]:
+    """The change in αᵢ is clipped to [0, C], and not its new value.
+
+    A multiplier can then never fall, and may rise above C. Add the step first, and clip the sum.
+    """
+    alpha = np.zeros(len(y))
+    for i in order:
+        G = y[i] * (alpha * y) @ X @ X[i] - 1
+        alpha[i] += np.clip(-G / (X[i] @ X[i]), 0, C)
+    return alpha, (alpha * y) @ X
+
+
 def _study(
     A: Array,
     y: Array,

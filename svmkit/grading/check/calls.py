@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import json
 import random
 import sys
 import traceback
@@ -72,8 +73,12 @@ def local(function: Callable[..., Any], *, trusted: bool = False) -> Respond:
     def respond(request: Request, callback: Callback) -> Reply:
         if trusted and request.probe:
             return Reply(Kind.MISSING)
+        if trusted:
+            request = replace(request, forbid=())
+        else:  # as in a worker, equal numbers arrive as different objects, which `is` can tell
+            request = replace(request, args=json.loads(json.dumps(request.args)))
         with _keeping_random_states(), host.time_limit(request.seconds):
-            return invoke(function, replace(request, forbid=()) if trusted else request, callback)
+            return invoke(function, request, callback)
 
     return respond
 

@@ -125,7 +125,7 @@ def explained(
         findings += examine(task, cases, attempts, respond, names, known)
     findings += errors.in_words(attempts)
     # An answer may return anything. If it defeats these, a finding is lost, and not the mark.
-    with contextlib.suppress(Exception):
+    with contextlib.suppress(Exception), np.errstate(all="ignore"):
         form = [*forms.wrong_form(task, cases, attempts)]
         findings += form or relations.relation(names, cases, attempts)
         findings += inputs.kind_of_problem(names, attempts)

@@ -89,10 +89,15 @@ _CAUSES = [
         "A one-dimensional array becomes a column, so reshape it to (1, -1). " + _MATRIX,
     ),
     (
+        r"'G' must be a .*'d' matrix of size (\(\d+, ?\d+\))",
+        "G and h do not fit each other, or G does not hold floats.",
+        "From the lengths of h and q, CVXOPT expects G to have the size {0}: one row for each "
+        "inequality. Print both sizes. matrix() takes each list in a list for a column. " + _MATRIX,
+    ),
+    (
         r"'(\w)' must be a .*'d' matrix (of size \(\d+, ?\d+\)|with \w+ columns?)",
         "CVXOPT needs {0} to be a matrix of floats {1}.",
-        "Yours has another size or type, so look at the line that makes it. G and h need one row "
-        "for each inequality, and matrix() takes each list in a list for a column. " + _MATRIX,
+        "Yours has another size or type, so look at the line that makes it. " + _MATRIX,
     ),
     (
         r"must be a .*'d'|buffer format not supported",
@@ -274,7 +279,7 @@ def in_words(attempts: Sequence[Attempt]) -> Iterator[Finding]:
     if words := _words(record.error, record.where):
         finding = Finding(words[0], "error", *words[1:])
         # CVXOPT objects to a matrix where it is used, but the slip is where it was made.
-        matrix = re.match(r"CVXOPT needs (\w) ", finding.title)
+        matrix = re.match(r"TypeError: '(\w)' must be a ", record.error)
         if matrix and re.search(rf"(?<!matrix)[(, ]{matrix[1]}[,)]", record.where):
             yield finding
         else:
@@ -291,5 +296,6 @@ def _words(error: str, line: str) -> tuple[Claim, str, str] | None:
     for claim, table in [(Claim.LIKELY, _CAUSES), (Claim.SYMPTOM, _SYMPTOMS)]:
         for pattern, title, explanation in table:
             if found := re.search(pattern, error):
-                return claim, title.format(*filter(None, found.groups())), explanation
+                groups = [*filter(None, found.groups())]
+                return claim, title.format(*groups), explanation.replace("{0}", "".join(groups[:1]))
     return None

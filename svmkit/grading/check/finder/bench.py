@@ -11,7 +11,7 @@ from typing import Any
 from svmkit.grading import host
 from svmkit.grading.check.finder.edits import Edit, candidates
 from svmkit.grading.check.finder.fuel import Fuel, Prices
-from svmkit.grading.check.finder.partners import partner
+from svmkit.grading.check.finder.partners import partners
 from svmkit.grading.check.finder.program import Line, Program
 from svmkit.grading.check.finder.reading import observations
 from svmkit.grading.check.finder.running import Memory, as_output, from_output, run, seed
@@ -150,10 +150,10 @@ class Bench:
         trial = run(base.program, base.edits[edit].changes, args, work, base.prices)
         return trial.work, trial.output
 
-    def partner(self, args: Sequence[Any], version: int, edit: int) -> tuple[int, Any]:
-        """Name any other line whose slip an edit could be making up for."""
+    def partners(self, args: Sequence[Any], version: int, edit: int) -> tuple[int, Any]:
+        """Name the other lines whose slip an edit could be making up for."""
         base = self.versions[version]
-        return 0, partner(base.program, base.edits[edit])
+        return 0, partners(base.program, base.edits[edit])
 
     def shrink(self, args: Sequence[Any], version: int, edit: int) -> tuple[int, Any]:
         """Find a small input on which an edit matters."""

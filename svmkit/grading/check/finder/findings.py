@@ -23,6 +23,12 @@ _EXPLAINS = {
     "cut number": ("dtype",),
     "cut text": ("dtype",),
     "alias": ("copy",),
+    "shared": ("copy",),
+    "identity": ("comparison",),
+    "saturated": ("dtype",),
+    "truth": ("labels", "missing step"),
+    "axis": ("function",),
+    "masked": ("selection",),
     "early return": ("indent",),
     "discarded": ("discarded",),
     "last round": ("accumulation",),
@@ -51,9 +57,11 @@ def examine(
             return []
         output, observations, steps = begun
         seen = dict(_observed(observations, attempts[problem]))
+        kept = {"holder": seen.pop("holder")} if "holder" in seen else {}
         seen |= dict(_first_bad_step(search, steps))
-        # If a fresh copy of the code is right, no edit of it can show anything.
-        if search.verdict(problem, output).failed or _takes_functions(attempts[problem]):
+        if not search.verdict(problem, output).failed and not _takes_functions(attempts[problem]):
+            seen |= kept  # a fresh copy of the code is right, so no edit of it can show anything
+        else:
             search.run(known(problem))
     with contextlib.suppress(*_TOLERATED):
         edited = list(_edited(search, seen))
@@ -69,8 +77,9 @@ def watched(
     search = Search(task, cases, attempts, respond)
     with contextlib.suppress(*_TOLERATED):
         if begun := search.begin(will_edit=False):
-            found = _observed(begun[1], attempts[search.failing[0]])
-            return [f for _, f in found if f.line and f.claim is Claim.LIKELY][:1]
+            found = dict(_observed(begun[1], attempts[search.failing[0]]))
+            found.pop("holder", None)
+            return [f for f in found.values() if f.line and f.claim is Claim.LIKELY][:1]
     return []
 
 
@@ -148,8 +157,8 @@ def _edited(search: Search, seen: dict[str, Finding]) -> Iterator[Finding]:
 def _partners(search: Search, fix: list[Trial]) -> Iterator[Line]:
     for trial in fix:
         with contextlib.suppress(GaveUpError):
-            if line := search.ask(trial.fails, "partner", version=trial.version, edit=trial.index):
-                yield Line(*line)
+            lines = search.ask(trial.fails, "partners", version=trial.version, edit=trial.index)
+            yield from (Line(*line) for line in lines)
 
 
 def _suggestion(search: Search, trial: Trial, with_place: bool) -> str:

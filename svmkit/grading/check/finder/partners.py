@@ -1,34 +1,53 @@
 """Some edits mend an answer as well when the slip is on a neighbouring line."""
 
 import ast
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
 from svmkit.grading.check.finder.edits import Edit
 from svmkit.grading.check.finder.program import Line, Program
 
 #: These can be made where a value is computed or where it is used.
 _MOVABLE = {"absolute", "clip", "factor", "off by one", "sign", "size", "size factor", "transpose"}
+_MOST = 3
 _PRODUCTS = (ast.Mult, ast.Div, ast.USub)
 
 
-def partner(program: Program, edit: Edit) -> Line | None:
-    """Return the one line that uses what an edit changes, or that overwrote what it restores."""
-    for node in program.nodes:
-        if not isinstance(node, ast.Assign) or edit.also:
-            continue
-        if edit.kind == "overwritten" and edit.changes[0][0] == program.starts[node.lineno]:
-            return program.line(node)
-        for target, value in _assignments(node):
-            if isinstance(target, ast.Name) and _is_movable(program, edit, value):
-                function = program.line(node).function
-                users = {
-                    use.lineno: program.line(use)
-                    for use in program.nodes
-                    if isinstance(use, ast.Name) and use.id == target.id
-                    if use.lineno > node.lineno and program.line(use).function == function
-                }
-                return users.popitem()[1] if len(users) == 1 else None
-    return None
+def partners(program: Program, edit: Edit) -> list[Line]:
+    """Return the few lines whose slip an edit could be making up for."""
+    if edit.also:
+        return []
+    own = [n for n in program.nodes if isinstance(n, ast.Name)]
+    own = [n for n in own if program.line(n).function == edit.line.function]
+    found = [*_neighbours(program, edit, own)] or [*_orphaned(program, edit, own)]
+    lines = list(dict.fromkeys(map(program.line, found)))
+    return lines if len(lines) <= _MOST else []
+
+
+def _neighbours(program: Program, edit: Edit, names: list[ast.Name]) -> Iterator[ast.AST]:
+    """Yield the one line that uses or refills what an edit changes, or that overwrote a value."""
+    start = edit.changes[0][0]
+    for node in (node for node in program.nodes if isinstance(node, ast.Assign)):
+        if edit.kind == "overwritten" and start == program.starts[node.lineno]:
+            yield node
+        for target, value in _assignments(node) if program.row_at(start) == node.lineno else ():
+            name = getattr(target, "id", "")
+            uses = {n.lineno: n for n in names if n.id == name and n.lineno > node.lineno}
+            if len(uses) == 1 and _is_movable(program, edit, value):
+                yield from uses.values()
+            elif (use := uses.get(node.lineno + 1)) and edit.kind in ("function", "constant"):
+                is_refilled = isinstance(getattr(program.parent[use], "ctx", None), ast.Store)
+                yield from [use] * is_refilled
+
+
+def _orphaned(program: Program, edit: Edit, names: list[ast.Name]) -> Iterator[ast.AST]:
+    """Yield where a variable is computed, if an edit takes away the only use of it."""
+    start, end, text = edit.changes[-1]
+    for name in {n.id: None for n in names if start <= program.span(n)[0] < end}:
+        reads = [n for n in names if n.id == name and isinstance(n.ctx, ast.Load)]
+        is_last = all(start <= program.span(read)[0] < end for read in reads)
+        if reads and is_last and not re.search(rf"\b{name}\b", text):
+            yield from (n for n in names if n.id == name and n not in reads)
 
 
 def _assignments(node: ast.Assign) -> Iterable[tuple[ast.expr, ast.expr]]:

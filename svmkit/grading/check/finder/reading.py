@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from svmkit.grading.check.finder import traps
 from svmkit.grading.check.finder.program import LOOPS, Program
 from svmkit.grading.check.finder.running import seed
 from svmkit.grading.check.finder.tracing import Meter
@@ -20,7 +21,10 @@ def observations(watch: Watch, args: Sequence[Any]) -> Iterator[Observation]:
     """Yield all that is odd about a run, with the surest signs of a cause first."""
     program, seen = watch.program, watch.seen
     yield from (seen[kind] for kind in ("cut number", "cut text", "alias") if kind in seen)
+    yield from (seen[kind] for kind in traps.KINDS if kind in seen)
     yield from _kept_state(watch, args)
+    yield from _bound_late(watch)
+    yield from _flags_from_the_last_round(watch)
     yield from _loops_that_never_repeat(watch)
     yield from _discarded_results(watch)
     yield from _compared_with_itself(watch)
@@ -54,9 +58,40 @@ def _kept_state(watch: Watch, args: Sequence[Any]) -> Iterator[Observation]:
     for _ in range(2):
         seed()
         outputs.add(Meter(watch.limit).call(names[program.name], args))
-    if len(outputs) > 1:
-        name, node = holders[0]
-        yield Observation("state", program.line(node), (name,))
+    name, node = holders[0]
+    yield Observation("state" if len(outputs) > 1 else "holder", program.line(node), (name,))
+
+
+def _bound_late(watch: Watch) -> Iterator[Observation]:
+    """Find a lambda that a loop puts in a list, and that reads one of the loop's variables."""
+    program = watch.program
+    for node in program.nodes:
+        if not isinstance(node, ast.Lambda) or not watch.visits[node.lineno]:
+            continue
+        match program.parent[node]:
+            case ast.Call(ast.Attribute(attr="append")) | ast.ListComp() | ast.DictComp():
+                loops = (*LOOPS, ast.ListComp, ast.DictComp)
+                loop = next((n for n in program.around(node) if isinstance(n, loops)), node)
+                free = _names(node.body, ast.Load) - {a.arg for a in node.args.args}
+                if changing := sorted(free & _names(loop, ast.Store) - _names(node, ast.Store)):
+                    yield Observation("late", program.line(node), (changing[0],))
+
+
+def _flags_from_the_last_round(watch: Watch) -> Iterator[Observation]:
+    """Find the test of a while loop that each round of a loop inside it sets afresh."""
+    for outer in (node for node in watch.program.nodes if isinstance(node, ast.While)):
+        for loop in (node for node in outer.body if isinstance(node, ast.For)):
+            if any(isinstance(node, ast.Break | ast.Return) for node in ast.walk(loop)):
+                continue
+            for node in loop.body:
+                match node:
+                    case ast.Assign([ast.Name(name)], ast.Compare() as value):
+                        if name in _names(outer.test, ast.Load) - _names(value, ast.Load):
+                            yield Observation("last flag", watch.program.line(node), (name,))
+
+
+def _names(node: ast.AST, context: type) -> set[str]:
+    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
 
 
 def _is_filled(program: Program, name: str) -> bool:

@@ -13,6 +13,7 @@ import numpy as np
 from svmkit.grading.check.finder.program import Change, Line, Program
 from svmkit.grading.check.finder.running import as_output, seed
 from svmkit.grading.check.finder.tracing import Meter
+from svmkit.grading.check.finder.traps import origin, shared_item, trap
 
 MAX_LOOKS = 60  # at each expression; a slip that shows at all shows early
 MAX_STEPS = 30
@@ -49,10 +50,14 @@ class Watch(Meter):
         self._made: dict[str, ast.AST] = {}
         self._aliases: dict[str, tuple[ast.Name, Any]] = {}
         self._stale: dict[str, tuple[ast.AST, str]] = {}
+        self._shared: list[tuple[ast.AST, Any, str]] = []
         seed()
         source = program.changed(self._hooks())
         function = program.define(source, _value=self._value, _stored=self._stored)[program.name]
         self.output = self.call(function, args)
+        for node, item, before in self._shared:
+            if repr(item) != before:
+                self._note("shared", node, program.text(node))
         self.is_long = self.spent = self.work > limit
         self.whole_work = self.work
         if self.is_long:  # see the rest of it without looking at values, which is much quicker
@@ -62,7 +67,8 @@ class Watch(Meter):
             self.visits, self.whole_work, self.spent = rest.visits, rest.work, rest.work > LONG_WORK
 
     def on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
-        return None if frame.f_globals is globals() else super().on_call(frame, event, argument)
+        is_ours = frame.f_globals is globals() or frame.f_globals is trap.__globals__
+        return None if is_ours else super().on_call(frame, event, argument)
 
     def on_line(self, frame: FrameType, event: str, argument: Any) -> Any:
         row = frame.f_lineno
@@ -119,6 +125,13 @@ class Watch(Meter):
             source, alias = self._stale[node.id]
             if value is self.values[source]:
                 self._note("alias", source, alias, node.id)
+        if not isinstance(node, ast.BinOp | ast.Call | ast.Compare | ast.UnaryOp):
+            return
+        if kind := trap(self.program, node, self.values, self._made):
+            place = origin(kind, node, self.values, self._made)
+            self._note(kind, place, self.program.text(node), self.program.line(node).number)
+        if (item := shared_item(node, value)) is not None:
+            self._shared.append((node, item, repr(item)))
         match node:
             case (
                 ast.Compare(a, _, [b])

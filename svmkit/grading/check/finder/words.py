@@ -38,6 +38,7 @@ SLIPS = {
     "in place": "an array is changed in place where a new one is needed",
     "indent": "the indentation puts a statement in the wrong block",
     "index": "an index is wrong",
+    "inside a sum": "something is counted in every round, where it should count only once",
     "interleaving": "entries take turns where they should come in two blocks, or the reverse",
     "key": "a result is remembered under a key that lacks something on which it depends",
     "labels": "a real value is used where a label is needed",
@@ -102,6 +103,71 @@ OBSERVATIONS = {
         Claim.LIKELY,
         "`{0}` is kept from one call to the next.",
         "The same input gave different results when your function was called twice.",
+    ),
+    "holder": (
+        Claim.LIKELY,
+        "`{0}` still holds what earlier calls put in it.",
+        "A fresh copy of your code is right on a problem that it failed after other calls.",
+    ),
+    "shared": (
+        Claim.LIKELY,
+        "`{0}` puts one and the same object in every place, and that object is then changed.",
+        "A change to one place shows in all of them. Make a new object for each place.",
+    ),
+    "identity": (
+        Claim.LIKELY,
+        "`{0}` asks whether two numbers are the same object, not whether they are equal.",
+        "Here they were equal, and were two objects.",
+    ),
+    "tuple": (
+        Claim.LIKELY,
+        "`{0}` is the length of a tuple, and does not count the entries that were found.",
+        "np.where and np.nonzero return a tuple, with one array for each axis.",
+    ),
+    "bits": (
+        Claim.LIKELY,
+        "On line {1}, `{0}` turns the integers 0 and 1 into −1 and −2.",
+        "~ means “not” only for an array of True and False. Print the array's dtype.",
+    ),
+    "saturated": (
+        Claim.LIKELY,
+        "On line {1}, `{0}` multiplies arrays of True and False, so it cannot count beyond 1.",
+        "The product of two such arrays holds only True and False too.",
+    ),
+    "truth": (
+        Claim.LIKELY,
+        "On line {1}, `{0}` compares True and False with the labels +1 and −1.",
+        "False counts as 0, so it never equals −1.",
+    ),
+    "not joined": (
+        Claim.LIKELY,
+        "`{0}` adds a list to an array entry by entry, and does not join them.",
+        "+ joins two lists, but not a list and a NumPy array.",
+    ),
+    "axis": (
+        Claim.LIKELY,
+        "`{0}` takes 0 for an axis, and gives one number for the whole array.",
+        "np.maximum and np.minimum compare entry by entry. np.max and np.min do not.",
+    ),
+    "masked": (
+        Claim.LIKELY,
+        "`{0}` gave 0, which came from an entry that the mask was to leave out.",
+        "Multiplying by a mask turns the other entries into 0, and they still take part.",
+    ),
+    "entrywise": (
+        Claim.LIKELY,
+        "`{0}` takes the root of each entry, which is not the square root of the matrix.",
+        "The square root of a matrix comes from its eigenvalues.",
+    ),
+    "late": (
+        Claim.LIKELY,
+        "Every function that this line makes reads `{0}` when it is called, not when it is made.",
+        "Once the loop has ended, they all see the last round's value.",
+    ),
+    "last flag": (
+        Claim.LIKELY,
+        "Each round of the inner loop replaces `{0}`, so the outer loop sees only the last one.",
+        "What the earlier rounds found is forgotten.",
     ),
     "early return": (
         Claim.LIKELY,

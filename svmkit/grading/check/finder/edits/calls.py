@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import re
 from collections.abc import Iterator
 
 from svmkit.grading.check.finder.edits.operators import SYMBOLS
@@ -38,6 +39,7 @@ _KEYWORDS = {
     "svd": ["full_matrices=False"], "linprog": ["bounds=(None, None)"], "matrix": ["tc='d'"],
     "popitem": ["last=False"], "pop": ["0"], "triu_indices": ["k=1"], "triu": ["k=1"],
     "cdist": ["'sqeuclidean'"], "pdist": ["'sqeuclidean'"],
+    "cholesky": ["lower=True"], "solve_triangular": ["lower=True", "trans='T'"],
     "allclose": ["atol=1e-12"], "enumerate": ["1"], "norm": ["ord=1"],
 }  # fmt: skip
 _BUILTINS = {"len", "int", "float", "set", "list", "sorted", "tuple", "frozenset"}
@@ -51,6 +53,7 @@ def edits(site: Site) -> Iterator[Edit]:
         name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
         yield from _other_function(site, node, name)
         yield from _arguments(site, node, name)
+        yield from _out_of_a_sum(site, node, name)
         if subject := subject_of(site, node):
             yield from _reach(site, node, subject)
 
@@ -90,6 +93,10 @@ def _other_function(site: Site, node: ast.Call, name: str) -> Iterator[Edit]:
     if name in ("argmin", "argmax") and isinstance(subject, ast.Subscript):
         positions = f"_np.arange(len({site.text(subject.value)}))[{site.text(subject.slice)}]"
         yield site.becomes(1.5, "subset", f"{positions}[{site.source}]")._replace(motif="subset")
+    match name, subject:
+        case "max" | "min", ast.BinOp(a, ast.Mult(), b) if site.form_of(b).kind == "bool":
+            edit = site.becomes(1.2, "selection", f"{site.text(a)}[{site.text(b)}]", subject)
+            yield edit._replace(motif="masked")
     if not node.args:
         return
     first = site.text(node.args[0])
@@ -153,7 +160,8 @@ def _arguments(site: Site, node: ast.Call, name: str) -> Iterator[Edit]:
             yield called(2, "argument", *parts, *spare[-count:])
     for keyword in _KEYWORDS.get(name, ()):
         if keyword.partition("=")[0] not in given:
-            yield called(1.8, "argument", *parts, keyword)
+            is_queue = name == "pop" and re.search("(?i)queue|fifo|frontier", site.source)
+            yield called(0.5 if is_queue else 1.8, "argument", *parts, keyword)
     if name in _MAKERS and site.form.kind != "float":
         plain = [part for part in parts if not part.startswith("dtype=")]
         yield called(
@@ -183,6 +191,23 @@ def _arguments(site: Site, node: ast.Call, name: str) -> Iterator[Edit]:
     elif name == "range" and len(parts) == 2:
         yield called(1.7, "range", parts[1])
         yield called(2.2, "range", f"{parts[0]} - 1", f"{parts[1]} - 1")
+
+
+def _out_of_a_sum(site: Site, node: ast.Call, name: str) -> Iterator[Edit]:
+    """Take a last term that is the same in every round out of ``sum(... for ...)``."""
+    items = node.args[0] if name == "sum" and node.args else None
+    if not isinstance(items, ast.GeneratorExp | ast.ListComp):
+        return
+    match items.elt:
+        case ast.BinOp(rest, ast.Add() | ast.Sub() as op, term):
+            counters = [n for loop in items.generators for n in ast.walk(loop.target)]
+            names = {n.id for n in counters if isinstance(n, ast.Name)}
+            if not any(getattr(n, "id", "") in names for n in ast.walk(term)):
+                change = *site.program.span(items.elt), site.text(rest)
+                inner = site.program.changed([change], *site.program.span(node)).decode()
+                yield site.becomes(
+                    0.8, "inside a sum", f"{inner} {SYMBOLS[type(op)]} {site.text(term)}"
+                )
 
 
 def _left_to_default(site: Site, name: str, given: int) -> list[str]:

@@ -10,6 +10,7 @@ def edits(site: Site) -> Iterator[Edit]:
     """Yield the edits of a statement inside a loop."""
     if not (loops := site.loops):
         return
+    yield from _only_once(site, loops[0])
     match site.node:
         case ast.Assign([ast.Subscript(ast.Name(name))], value) | ast.AugAssign(
             ast.Subscript(ast.Name(name)), value=value
@@ -24,6 +25,19 @@ def edits(site: Site) -> Iterator[Edit]:
 
 def _names(node: ast.AST, context: type) -> list[ast.Name]:
     return [n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)]
+
+
+def _only_once(site: Site, loop: ast.For | ast.While) -> Iterator[Edit]:
+    """Each round adds a term, or multiplies by a factor, that belongs outside the loop."""
+    match site.node:
+        case ast.AugAssign(ast.Name(name), ast.Add() | ast.Mult() as op, ast.BinOp(a, inner, b)):
+            changing = {node.id for node in _names(loop, ast.Store)}
+            for once, rest in ((a, b), (b, a)) if type(inner) is type(op) else ():
+                if isinstance(once, ast.Name) and once.id not in changing:
+                    symbol = "+" if isinstance(op, ast.Add) else "*"
+                    after = site.program.added(loop, f"{name} {symbol}= {once.id}", after=True)
+                    change = *site.program.span(site.node.value), site.text(rest)
+                    yield site.splice(1.2, "inside a sum", change, after)
 
 
 def _reading_a_copy(

@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import re
 from collections.abc import Iterator
 
 from svmkit.grading.check.finder.edits.ranking import Place, dearest
@@ -31,6 +32,7 @@ def wrappings(site: Site, place: Place, bound: float) -> Iterator[tuple[float, s
     families are passed over where even their cheapest would be more surprising than `bound`.
     """
     yield from _patterns(site)
+    yield from _forgotten_scales(site)
     if not site.form.is_number or isinstance(site.node, ast.Constant):
         return
     bonus = _UNUSED * any(map(site.is_unused, site.scope))
@@ -41,6 +43,18 @@ def wrappings(site: Site, place: Place, bound: float) -> Iterator[tuple[float, s
             yield from _with_variables(site, site.form)
     if dearest(bound, ("formula",), place) > 4.4 - bonus:
         yield from _replacements(site)
+
+
+def _forgotten_scales(site: Site) -> Iterator[tuple[float, str, str]]:
+    """Divide by an argument that is only ever compared, or average more than a diagonal."""
+    is_term = _within(site, ast.Add, ast.Sub) or isinstance(site.parent, ast.Assign | ast.keyword)
+    if site.form.kind == "float" and site.form.shape and is_term:
+        for name in sorted(site.scene.only_compared & site.scope.keys()):
+            if site.scope[name] == ("float", ()):
+                yield 2.4, "factor", f"$ / {name}"
+    if site.form == ("float", ()) and isinstance(site.node, ast.BinOp | ast.Call):
+        for matrix in re.findall(r"(?:trace|diag)\((\w+)\)", site.source)[:1]:
+            yield 2, "formula", f"{matrix}.mean()"
 
 
 def _replacements(site: Site) -> Iterator[tuple[float, str, str]]:

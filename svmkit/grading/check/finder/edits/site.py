@@ -119,6 +119,13 @@ class Scene:
                         found |= {(n.id, new) for n in names if isinstance(n, ast.Name)}
         return found
 
+    @functools.cached_property
+    def only_compared(self) -> set[str]:
+        """The arguments that are never used but as one side of a comparison."""
+        names = [n for n in self.program.nodes if isinstance(n, ast.Name)]
+        other = {n.id for n in names if not isinstance(self.program.parent[n], ast.Compare)}
+        return {n.id for n in names if not n.id.startswith("tol")} - other
+
     def _row_place(self, row: int) -> Place:
         watch, passing, program = self.watch, self.passing_rows, self.program
         features: dict[str, float] = {

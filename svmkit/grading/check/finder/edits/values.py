@@ -107,11 +107,16 @@ def _first_value(site: Site, name: str, same: list[ast.Name]) -> Iterator[Edit]:
         before = next(node for node in function.body if (node.end_lineno or 0) >= rows[1])
         if before.lineno > rows[0]:
             kept = site.program.added(before, f"_first = {name}")
-            yield site.splice(2.8, "overwritten", kept, (*site.program.span(site.node), "_first"))
             reads = [node for node in same if isinstance(node.ctx, ast.Load)]
-            if len(reads) > 1 and reads[0] is site.node:
-                changes = ((*site.program.span(node), "_first") for node in reads)
-                yield site.splice(2.8, "overwritten", kept, *changes)
+            later = [n for n in ast.walk(function) if getattr(n, "id", "") == name]
+            later = [n for n in later if getattr(n, "lineno", 0) > before.lineno]
+            for changed in [[site.node], *[reads] * (len(reads) > 1 and reads[0] is site.node)]:
+                changes = ((*site.program.span(node), "_first") for node in changed)
+                edit = site.splice(2.8, "overwritten", kept, *changes)
+                if isinstance(before, ast.Assign) and {*later} == {*changed}:
+                    # Nothing reads the new value any more, so it is the overwriting that is amiss.
+                    edit = edit._replace(kind="extra step", line=site.program.line(before))
+                yield edit
 
 
 def _unlikeness(form: Form, other: Form) -> float | None:
