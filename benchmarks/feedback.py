@@ -1,6 +1,6 @@
 """How often the feedback on a wrong answer is right, and what it costs.
 
-    python benchmarks/feedback.py                       every set in benchmarks/answers/
+    python benchmarks/feedback.py                       every blind set in benchmarks/answers/
     python benchmarks/feedback.py SET.jsonl --verbose   one set, with what was said of each answer
 
 A set has a line for each answer: ``id``, ``exercise``, ``task``, ``code``, whether it is ``right``
@@ -137,7 +137,7 @@ def main() -> int:
     parser.add_argument("--verbose", action="store_true", help="print every finding")
     options = parser.parse_args()
     met = True
-    for path in options.sets or sorted(Path(__file__).with_name("answers").glob("*.jsonl")):
+    for path in options.sets or sorted(Path(__file__).with_name("answers").glob("blind*.jsonl")):
         answers = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
         met &= accuracy(path, answers, options.verbose)
     return 0 if met else 1

@@ -26,7 +26,8 @@ def expect_feasible(got: Any, y: np.ndarray, C: float | np.ndarray, scale: float
         f"α[{high}] = {alpha[high]:.4g} is above its upper bound, {bounds[high]:.4g}.",
     )
     expect.feasible(
-        abs(y @ alpha) <= slack, f"The dual requires Σ αᵢyᵢ = 0, but the sum is {y @ alpha:.4g}."
+        abs(y @ alpha) <= slack,
+        f"The dual requires Σ αᵢyᵢ = 0, but the sum is {y @ alpha:.4g}.{_rounded(alpha)}",
     )
     return alpha
 
@@ -49,9 +50,16 @@ def expect_beta(got: Any, p: Regression) -> None:
         f"β[{worst}] = {beta[worst]:.4g} lies outside [−C, C], where C = {p.C:.4g}.",
     )
     expect.feasible(
-        abs(beta.sum()) <= slack, f"The dual requires Σ βᵢ = 0, but the sum is {beta.sum():.4g}."
+        abs(beta.sum()) <= slack,
+        f"The dual requires Σ βᵢ = 0, but the sum is {beta.sum():.4g}.{_rounded(beta)}",
     )
     expect.close(beta, p.beta, "β", rtol=TOLERANCE, atol=0)
+
+
+def _rounded(values: np.ndarray) -> str:
+    inner = np.unique(np.abs(values))[1:-1]  # a bound is a round number anyway
+    is_rounded = inner.size and (inner == inner.round(3)).all()
+    return " Your values look rounded, and rounding can break this." if is_rounded else ""
 
 
 def _plot(got: Any, reference: np.ndarray, symbol: str, levels: dict[str, float]) -> None:

@@ -56,6 +56,7 @@ def array(got: Any, shape: tuple[int | None, ...], what: str) -> np.ndarray:
     if values.dtype.kind not in "biuf":
         wanted = "an array of real numbers" if shape else "a real number"
         raise InvalidAnswerError(f"{what} should be {wanted}, but it is {show(got)}.")
+    given = f"has shape {values.shape}" if values.ndim else "is a single number"
     if not shape and values.size == 1:
         values = values.reshape(())
     elif len(shape) == 1 and values.squeeze().ndim <= 1:
@@ -64,7 +65,7 @@ def array(got: Any, shape: tuple[int | None, ...], what: str) -> np.ndarray:
         size not in (None, actual) for size, actual in zip(shape, values.shape, strict=True)
     ):
         wanted = f"have shape {shape}".replace("None", "any") if shape else "be a single number"
-        raise InvalidAnswerError(f"{what} should {wanted}, but it has shape {values.shape}.")
+        raise InvalidAnswerError(f"{what} should {wanted}, but it {given}.")
     if not np.isfinite(values).all():
         raise InvalidAnswerError(f"{what} should be finite, but it is {show(values)}.")
     return values.astype(float)

@@ -30,6 +30,8 @@ class _Sink(io.TextIOBase):
 
 
 _SINK = _Sink()
+#: Ends the feedback on an answer that has code, and yet counts as blank.
+BEGUN = "Until that statement is gone, the task counts as not answered."
 
 
 def invoke(
@@ -50,8 +52,8 @@ def invoke(
         reply = Reply(Kind.VALUE, value=value)
     except wire.NotPlainError as error:
         reply = Reply(Kind.INVALID, str(error))
-    except NotImplementedError:
-        reply = Reply(Kind.UNANSWERED, f"{request.name} still raises NotImplementedError.")
+    except NotImplementedError as error:
+        reply = Reply(Kind.UNANSWERED, _unanswered(request.name, function, error))
     except MemoryError:
         reply = Reply(Kind.STOPPED, "ran out of memory")
     except Halt:
@@ -113,6 +115,18 @@ def describe(error: BaseException) -> str:
     except Exception:
         message = ""
     return f"{type(error).__name__}: {message}" if message else type(error).__name__
+
+
+def _unanswered(name: str, function: Callable[..., Any], error: BaseException) -> str:
+    """Say where NotImplementedError is raised, unless the function is just as it was handed out."""
+    *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+    code, text = frame.f_code, f"{name} still raises NotImplementedError."
+    if frame.f_globals is not getattr(function, "__globals__", None):
+        return text
+    if code is not function.__code__:
+        return f"{name} calls {code.co_name}, which still raises NotImplementedError. {BEGUN}"
+    is_begun = code.co_names != ("NotImplementedError",)
+    return f"{text} That is on line {line}. {BEGUN}" if is_begun else text
 
 
 def _line_of(error: BaseException, function: Callable[..., Any]) -> tuple[str, int]:

@@ -140,6 +140,8 @@ def ranked(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     order = sorted(dict.fromkeys(findings), key=lambda f: (list(Claim).index(f.claim), not f.code))
     if order and order[0].claim in (Claim.CAUSE, Claim.LIKELY):  # a guess would only distract
         order = [finding for finding in order if finding.claim is not Claim.POSSIBLE]
+        # So would the advice that goes with an error, which is then only an effect.
+        order = [f for f in order if (f.claim, f.source) != (Claim.SYMPTOM, "error")]
     if order and order[0].claim is Claim.CAUSE:  # and so would a line where the fault only shows
         order = [finding for finding in order if finding.line in (None, order[0].line)]
     return tuple(order[:MAX_FINDINGS])

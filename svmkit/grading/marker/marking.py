@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
 
+from svmkit.grading.check.calls import BEGUN
 from svmkit.grading.check.judging import explained, score
 from svmkit.grading.check.messages import Callback, Kind, Reply, Request
 from svmkit.grading.errors import Unmarkable
@@ -166,6 +167,8 @@ def _flags(
             continue
         elif misplaced := remarks.in_text_cell(task.name, submission, exercise):
             yield misplaced
+        elif BEGUN in task.feedback:
+            yield f"{task.name} has code, but counts as blank, since it raises NotImplementedError."
         elif len(submission.names.get(task.name, [])) > 1:
             yield f"{task.name} is defined more than once, and the one that counts is still blank."
     if running.exhausted:

@@ -134,7 +134,8 @@ class Summary:
             if t not in self._written or self.task_mean(t) < RETEACH * self.points[t]
         ]
         tasks.sort(key=lambda task: self.outcomes[task]["full"] / self.outcomes[task].total())
-        usual = {task: mistake for task, mistake, _ in reversed(self.commonest(None))}
+        shared = [(task, mistake) for task, mistake, rows in self.commonest(None) if len(rows) > 1]
+        usual = dict(reversed(shared))
         return [(task, self.outcomes[task]["full"], usual.get(task)) for task in tasks]
 
     def commonest(self, limit: int | None = 10) -> list[tuple[str, NamedMistake, list[Row]]]:

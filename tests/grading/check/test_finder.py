@@ -189,6 +189,12 @@ def test_a_loop_that_never_ends_is_mended(found, own):
             4,
             "selected",
         ),
+        ("return sum(x + w[0] for x in w[1:])", 2, "only once"),
+        (
+            "s, first = 0, w[0]\n    for x in w[1:]:\n        s += x + first\n    return s",
+            4,
+            "only once",
+        ),
         ("v = np.asarray(w)\n    v[0] = 0\n    return v.sum() + w[0]", 2, "two names"),
         (
             "a = b = np.zeros(1)\n    a += w[0]\n    b += w[1:].sum()\n    return (a + b)[0]",
@@ -199,10 +205,11 @@ def test_a_loop_that_never_ends_is_mended(found, own):
             "rows = [[]] * len(w)\n    for k, x in enumerate(w):\n        rows[k].append(x)\n"
             "    return sum(row[-1] for row in rows)",
             2,
-            "two names",
+            "one and the same",
         ),
         (
-            "text = ' '.join(f'{x:.9e}' for x in w)\n    text = text[: text.find('#')]\n"
+            "text = ' '.join(f'{x:.9e}' for x in w) + ' # a note' * (len(w) > 3)\n"
+            "    text = text[: text.find('#')]\n"
             "    return sum(map(float, text.split()))",
             3,
             "finds nothing",
@@ -214,11 +221,22 @@ def test_slips_that_take_more_than_one_change(found, own, body, line, words):
     assert (first.line, words in first.explanation) == (line, True)
 
 
-def test_a_line_that_only_overwrites_is_named_beside_the_line_that_reads(found, own):
+def test_a_line_that_overwrites_is_named_beside_one_of_the_lines_that_read(found, own):
+    source = "def total(w):\n    w = np.tanh(np.cos(w))[:1]\n    k = len(w)\n    return k * w.sum()"
+    first = found(own, "total", source)[0]
+    assert (first.claim, first.line) == (Claim.LIKELY, 4)
+    assert "line 2" in first.explanation
+
+
+def test_a_line_that_only_overwrites_is_the_cause(found, own):
     source = "def total(w):\n    w = np.tanh(np.cos(w))[:1]\n    return w.sum()"
     first = found(own, "total", source)[0]
-    assert first.claim is Claim.LIKELY
-    assert all(f"line {n}" in first.title + first.explanation for n in (2, 3))
+    assert (first.claim, first.line) == (Claim.CAUSE, 2)
+
+
+def test_a_missing_return_is_not_blamed_on_the_loop_before_it(found, own):
+    source = "def total(w):\n    s = 0\n    for x in w:\n        s += x"
+    assert found(own, "total", source)[0].title.startswith("One more line after line 4")
 
 
 def test_a_value_that_has_been_tried_is_not_run_to_the_end_again(defined):

@@ -209,3 +209,19 @@ def test_a_submission_has_a_limit_of_its_own(mark_cells, monkeypatch):
 def test_each_result_is_reported_as_it_comes(mark_cells):
     seen = []
     assert mark_cells(NUMPY, DOUBLE, TOTAL, on_task=seen.append).tasks == tuple(seen)
+
+
+@pytest.mark.parametrize(
+    ("total", "said", "is_flagged"),
+    [
+        ("raise NotImplementedError", "total still raises NotImplementedError.", False),
+        ("s = x.sum()\n    raise NotImplementedError\n    return s", "That is on line 3.", True),
+        ("return double(x).sum() / 2", "total calls double, which still raises", True),
+    ],
+)
+def test_code_that_counts_as_blank_is_explained_and_flagged(mark_cells, total, said, is_flagged):
+    result = mark_cells(
+        "def double(x):\n    raise NotImplementedError", f"def total(x):\n    {total}"
+    )
+    assert (result.tasks[1].outcome, said in result.tasks[1].feedback) == (Outcome.UNANSWERED, True)
+    assert [flag.startswith("total has code") for flag in result.flags] == [True] * is_flagged

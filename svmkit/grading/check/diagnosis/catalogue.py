@@ -36,7 +36,7 @@ class _Match:
         """Tell whether the mistake accounts for all of these failures."""
         # A variant of a mistake, such as another threshold, may escape on a few problems.
         firm = self.fractions >= _ENOUGH or self.fitted != self.same
-        return failed <= self.fitted and self.refuted <= (len(self.wrong) / 2 if firm else 0)
+        return failed <= self.fitted and self.refuted <= (len(self.wrong) / 3 if firm else 0)
 
     @property
     def stands_alone(self) -> bool:

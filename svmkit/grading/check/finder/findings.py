@@ -141,6 +141,8 @@ def _edited(search: Search, seen: dict[str, Finding]) -> Iterator[Finding]:
     changes = "One small change to {} makes"
     if len(best) > 1 or len(lines) > 1:
         changes = "Small changes to {} make"
+    elif best[0].kind == "no last line":
+        changes = "One more line after {} makes"
     title = f"{changes.format(_places(search, lines, 'and'))} every problem pass."
     explanation = exact or [_suggestion(search, trial, len(best) > 1) for trial in best]
     if others:

@@ -23,39 +23,47 @@ def trap(
     program: Program, node: ast.AST, values: Mapping[ast.AST, Any], made: Mapping[str, ast.AST]
 ) -> str:
     """Name the trap that an expression has just fallen into. `made` has the latest assignments."""
+    kind, holds = _suspicion(program, node, values, made)
+    return kind if holds else ""
+
+
+def _suspicion(
+    program: Program, node: ast.AST, values: Mapping[ast.AST, Any], made: Mapping[str, ast.AST]
+) -> tuple[str, Any]:
+    """Return the trap that an expression of this form may be, and whether it is."""
     value, parent = values[node], program.parent[node]
     match node:
         case ast.Compare(a, [ast.Is() | ast.IsNot()], [b]):
             x, y = _value(a, values), _value(b, values)
             is_number = isinstance(x, numbers.Real) and not isinstance(x, bool)
-            return "identity" * bool(is_number and x == y and x is not y)
+            return "identity", is_number and x == y and x is not y
         case ast.Compare(a, [ast.Eq() | ast.NotEq()], [b]) if a in values and b in values:
             truths, labels = sorted([values[a], values[b]], key=lambda side: _kind(side) != "b")
-            return "truth" * (_kind(truths) == "b" and {*np.ravel(labels)} == {-1, 1})
+            return "truth", _kind(truths) == "b" and {*np.ravel(labels)} == {-1, 1}
         case ast.UnaryOp(ast.Invert(), a) if _kind(values[a]) == "i":
-            return "bits" * ({*values[a].ravel()} == {0, 1})
+            return "bits", {*values[a].ravel()} == {0, 1}
         case ast.BinOp(a, ast.MatMult(), b) if _kind(value) == "b":
             is_counted = isinstance(getattr(parent, "op", None), ast.Mult | ast.Div)
-            return "saturated" * bool(is_counted and (1 * values[a] @ values[b]).max() > 1)
+            return "saturated", is_counted and (1 * values[a] @ values[b]).max() > 1
         case ast.BinOp(a, ast.Add(), b) if isinstance(value, np.ndarray):
             lists = [s for s in (a, b) if isinstance(s, ast.BinOp) and type(values[s]) is list]
-            return "not joined" * bool(lists)
+            return "not joined", lists
         case ast.Call(ast.Name("len"), [a]) if isinstance(parent, ast.Compare | ast.If):
             is_found = _called(a, made) in ("where", "nonzero") and type(values[a]) is tuple
-            return "tuple" * (is_found and not values[a][0].size)
+            return "tuple", is_found and not values[a][0].size
         case ast.Call(ast.Attribute(_, "max" | "min"), [ast.BinOp() as a, ast.Constant(0)]):
-            return "axis" * (np.ndim(values[a]) == 1)
+            return "axis", np.ndim(values[a]) == 1
         case ast.Call(ast.Attribute(_, "sqrt"), [a]) if np.ndim(value) == 2:
             is_full = np.count_nonzero(values[a]) > len(value)
-            return "entrywise" * (_called(a, made) in _INVERSES and is_full)
+            return "entrywise", _called(a, made) in _INVERSES and is_full
         case ast.Call(ast.Attribute(ast.BinOp(a, ast.Mult(), b), "max" | "min"), [], []) | ast.Call(
             ast.Attribute(_, "max" | "min") | ast.Name("max" | "min"),
             [ast.BinOp(a, ast.Mult(), b)],
             [],
         ) if value == 0:
             mask, scores = sorted([values[a], values[b]], key=lambda side: _kind(side) != "b")
-            return "masked" * bool(_kind(mask) == "b" and mask.any() and scores[mask].all())
-    return ""
+            return "masked", _kind(mask) == "b" and mask.any() and scores[mask].all()
+    return "", False
 
 
 def origin(

@@ -48,6 +48,7 @@ SLIPS = {
     "missing step": "a step of the formula is missing",
     "name": "the wrong variable is used",
     "negation": "a condition is the opposite of what is needed",
+    "no last line": "the function ends without returning its result",
     "no return": "the result is not returned",
     "normalising": "a value is not normalised",
     "not found": "a search that finds nothing gives -1, which is then used as a position",
