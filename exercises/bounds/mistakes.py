@@ -484,7 +484,7 @@ def positive_weights(X: Array, B: float, signs: Array) -> float:
     """The weights are never negative.
 
     A large negative entry of Σ σᵢxᵢ is as useful as a large positive one, since its weight can be
-    −B.
+    −B. Take the absolute values first, and then the largest of them.
     """
     return B * (signs @ X).max(axis=1).mean() / len(X)
 

@@ -515,3 +515,12 @@ def root_taken(K: Array, K_new: Array, k_self: Array) -> Array:
     Leave out the square root. It does not change which mean is nearer.
     """
     return np.sqrt(k_self - 2 * K_new.mean(axis=1) + K.mean())
+
+
+@mistake("distances_to_mean", "kernels-representer", added=True)
+def diagonal_only(K: Array, K_new: Array, k_self: Array) -> Array:
+    """The double sum runs over the diagonal of K only.
+
+    The squared length of the mean needs every pair (i, j), so the two sums need two indices.
+    """
+    return k_self - 2 * K_new.mean(axis=1) + np.trace(K) / K.size

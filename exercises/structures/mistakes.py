@@ -244,6 +244,16 @@ def overlap_decays_once(x: str, z: str, k: int, lam: float) -> Any:
     return E.sum()
 
 
+@mistake("subsequence_kernel", "structures-subsequence", added=True)
+def empty_prefixes_left_out(x: str, z: str, k: int, lam: float) -> Any:
+    """The first row and column of B₀ are 0.
+
+    B₀ is 1 for every pair of prefixes, the empty ones too. Without those, no match can begin at
+    the first symbol of a string.
+    """
+    return ref.subsequence(x[1:], z[1:], k, lam)
+
+
 @mistake("tree_kernel", "structures-trees")
 def roots_only(x: Any, z: Any, lam: float) -> Any:
     """Only fragments that start at the two roots are counted.

@@ -1,5 +1,6 @@
 """Known mistakes in the exercise on text, each written as the wrong answer that makes it."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -79,6 +80,17 @@ def array_of_integers(line: str, d: int) -> tuple[float, Array]:
     """
     label, x = _parse(line.partition("#")[0].split(), d)
     return label, np.trunc(x)
+
+
+@mistake("parse_line", "text-sparse", added=True)
+def only_digits_matched(line: str, d: int) -> tuple[float, Array]:
+    """A value is read only as far as it has digits and points.
+
+    A value may have a minus sign or an exponent. Split the field at its colon, and let float read
+    the rest.
+    """
+    label, _, rest = line.partition("#")[0].strip().replace("\t", " ").partition(" ")
+    return _parse([label, *re.findall(r"\d+:[\d.]+", rest)], d)
 
 
 def _idf(n: int, n_j: Array) -> Array:

@@ -292,7 +292,8 @@ def m_for_m_plus_one(scores: Array, delta: float) -> float:
 def index_from_one(scores: Array, delta: float) -> float:
     """The rank j is used as a Python index.
 
-    The j-th smallest score has the index j − 1.
+    The j-th smallest score has the index j − 1. np.quantile at the level j/m with the method
+    "higher" is one place too far as well, since it spreads its levels over m − 1 steps.
     """
     return smallest(scores, math.ceil((len(scores) + 1) * (1 - delta)) + 1)
 

@@ -280,7 +280,7 @@ def in_words(attempts: Sequence[Attempt]) -> Iterator[Finding]:
         finding = Finding(words[0], "error", *words[1:])
         # CVXOPT objects to a matrix where it is used, but the slip is where it was made.
         matrix = re.match(r"TypeError: '(\w)' must be a ", record.error)
-        if matrix and re.search(rf"(?<!matrix)[(, ]{matrix[1]}[,)]", record.where):
+        if matrix and re.search(rf"[(, ]{matrix[1]}[,)]", record.where):
             yield finding
         else:
             yield replace(finding, line=record.line or None, code=record.where)

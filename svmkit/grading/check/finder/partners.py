@@ -2,10 +2,10 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from svmkit.grading.check.finder.edits import Edit
-from svmkit.grading.check.finder.program import Line, Program
+from svmkit.grading.check.finder.program import Line, Program, assignments
 
 #: These can be made where a value is computed or where it is used.
 _MOVABLE = {"absolute", "clip", "factor", "off by one", "sign", "size", "size factor", "transpose"}
@@ -30,7 +30,7 @@ def _neighbours(program: Program, edit: Edit, names: list[ast.Name]) -> Iterator
     for node in (node for node in program.nodes if isinstance(node, ast.Assign)):
         if edit.kind == "overwritten" and start == program.starts[node.lineno]:
             yield node
-        for target, value in _assignments(node) if program.row_at(start) == node.lineno else ():
+        for target, value in assignments(node) if program.row_at(start) == node.lineno else ():
             name = getattr(target, "id", "")
             uses = {n.lineno: n for n in names if n.id == name and n.lineno > node.lineno}
             if len(uses) == 1 and _is_movable(program, edit, value):
@@ -48,13 +48,6 @@ def _orphaned(program: Program, edit: Edit, names: list[ast.Name]) -> Iterator[a
         is_last = all(start <= program.span(read)[0] < end for read in reads)
         if reads and is_last and not re.search(rf"\b{name}\b", text):
             yield from (n for n in names if n.id == name and n not in reads)
-
-
-def _assignments(node: ast.Assign) -> Iterable[tuple[ast.expr, ast.expr]]:
-    match node:
-        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
-            return zip(targets, values, strict=False)
-    return [(node.targets[0], node.value)]
 
 
 def _is_movable(program: Program, edit: Edit, value: ast.expr) -> bool:

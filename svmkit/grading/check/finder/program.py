@@ -183,6 +183,14 @@ class Program:
         return names
 
 
+def assignments(node: ast.Assign) -> Iterable[tuple[ast.expr, ast.expr]]:
+    """Pair each target of an assignment with its value."""
+    match node:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)):
+            return zip(targets, values, strict=False)
+    return [(node.targets[0], node.value)]
+
+
 @functools.lru_cache(maxsize=64)
 def _compiled(source: bytes, burns: bool) -> CodeType:
     text = burning(source) if burns else source

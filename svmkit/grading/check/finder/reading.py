@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmkit.grading.check.finder import traps
-from svmkit.grading.check.finder.program import LOOPS, Program
+from svmkit.grading.check.finder.program import LOOPS, Program, assignments
 from svmkit.grading.check.finder.running import seed
 from svmkit.grading.check.finder.tracing import Meter
 from svmkit.grading.check.finder.watch import Observation, Watch
@@ -24,6 +24,7 @@ def observations(watch: Watch, args: Sequence[Any]) -> Iterator[Observation]:
     yield from (seen[kind] for kind in traps.KINDS if kind in seen)
     yield from _kept_state(watch, args)
     yield from _bound_late(watch)
+    yield from _half_swaps(watch)
     yield from _flags_from_the_last_round(watch)
     yield from _loops_that_never_repeat(watch)
     yield from _discarded_results(watch)
@@ -68,13 +69,26 @@ def _bound_late(watch: Watch) -> Iterator[Observation]:
     for node in program.nodes:
         if not isinstance(node, ast.Lambda) or not watch.visits[node.lineno]:
             continue
-        match program.parent[node]:
+        around = [*program.around(node)]
+        match next(outer for outer in around if not isinstance(outer, ast.Dict | ast.Tuple)):
             case ast.Call(ast.Attribute(attr="append")) | ast.ListComp() | ast.DictComp():
                 loops = (*LOOPS, ast.ListComp, ast.DictComp)
-                loop = next((n for n in program.around(node) if isinstance(n, loops)), node)
+                loop = next((outer for outer in around if isinstance(outer, loops)), node)
                 free = _names(node.body, ast.Load) - {a.arg for a in node.args.args}
                 if changing := sorted(free & _names(loop, ast.Store) - _names(node, ast.Store)):
                     yield Observation("late", program.line(node), (changing[0],))
+
+
+def _half_swaps(watch: Watch) -> Iterator[Observation]:
+    """Find ``a = b`` followed by ``b = a``."""
+    program = watch.program
+    stores = {n.lineno: n for n in program.nodes if isinstance(n, ast.Assign)}
+    for row, first in stores.items():
+        if (second := stores.get(row + 1)) and watch.visits[row + 1]:
+            sides = first.targets[0], first.value, second.value, second.targets[0]
+            a, b, *again = map(program.text, sides)
+            if [a, b] == again and first.col_offset == second.col_offset:
+                yield Observation("half swap", program.line(first), (a, b))
 
 
 def _flags_from_the_last_round(watch: Watch) -> Iterator[Observation]:
@@ -136,9 +150,10 @@ def _compared_with_itself(watch: Watch) -> Iterator[Observation]:
     """Find an old value and a new one that can never differ, since one was set to the other."""
     program = watch.program
     copies = {
-        frozenset([program.text(node.targets[0]), program.text(node.value)]): node
+        frozenset(map(program.text, pair)): node
         for node in program.nodes
         if isinstance(node, ast.Assign) and watch.visits[node.lineno]
+        for pair in assignments(node)
     }
     for node, pair in watch.alike.items():
         if pair and (copy := copies.get(frozenset(map(program.text, pair)))):

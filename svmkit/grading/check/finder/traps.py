@@ -14,7 +14,7 @@ from svmkit.grading.check.finder.program import Program
 
 KINDS = (
     *("shared", "identity", "tuple", "bits", "saturated", "truth", "not joined", "axis"),
-    *("masked", "entrywise"),
+    *("masked", "entrywise", "none", "minus one"),
 )
 _INVERSES = ("inv", "pinv", "pinvh")
 
@@ -33,6 +33,8 @@ def _suspicion(
     """Return the trap that an expression of this form may be, and whether it is."""
     value, parent = values[node], program.parent[node]
     match node:
+        case ast.Name() | ast.BinOp() if node is getattr(parent, "test", None):
+            return "minus one", isinstance(value, float) and value == -1
         case ast.Compare(a, [ast.Is() | ast.IsNot()], [b]):
             x, y = _value(a, values), _value(b, values)
             is_number = isinstance(x, numbers.Real) and not isinstance(x, bool)
@@ -48,6 +50,8 @@ def _suspicion(
         case ast.BinOp(a, ast.Add(), b) if isinstance(value, np.ndarray):
             lists = [s for s in (a, b) if isinstance(s, ast.BinOp) and type(values[s]) is list]
             return "not joined", lists
+        case ast.Call(ast.Attribute(_, "sort" | "reverse" | "append" | "extend")) if value is None:
+            return "none", isinstance(parent, ast.Assign | ast.Return | ast.Call)
         case ast.Call(ast.Name("len"), [a]) if isinstance(parent, ast.Compare | ast.If):
             is_found = _called(a, made) in ("where", "nonzero") and type(values[a]) is tuple
             return "tuple", is_found and not values[a][0].size

@@ -125,7 +125,8 @@ class Watch(Meter):
             source, alias = self._stale[node.id]
             if value is self.values[source]:
                 self._note("alias", source, alias, node.id)
-        if not isinstance(node, ast.BinOp | ast.Call | ast.Compare | ast.UnaryOp):
+        is_test = node is getattr(self.program.parent[node], "test", None)
+        if not is_test and not isinstance(node, ast.BinOp | ast.Call | ast.Compare | ast.UnaryOp):
             return
         if kind := trap(self.program, node, self.values, self._made):
             place = origin(kind, node, self.values, self._made)

@@ -160,6 +160,21 @@ OBSERVATIONS = {
         "`{0}` takes the root of each entry, which is not the square root of the matrix.",
         "The square root of a matrix comes from its eigenvalues.",
     ),
+    "none": (
+        Claim.LIKELY,
+        "`{0}` gives None, and that is what is used here.",
+        "The method changes its list or array in place, and returns nothing.",
+    ),
+    "minus one": (
+        Claim.LIKELY,
+        "`{0}` is −1 here, which counts as true.",
+        "Every number but 0 does. To test a sign, compare the number with 0.",
+    ),
+    "half swap": (
+        Claim.LIKELY,
+        "This line and the next do not exchange `{0}` and `{1}`.",
+        "After the first, both have the same value, and the old value of `{0}` is lost.",
+    ),
     "late": (
         Claim.LIKELY,
         "Every function that this line makes reads `{0}` when it is called, not when it is made.",

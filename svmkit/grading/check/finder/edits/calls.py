@@ -93,6 +93,10 @@ def _other_function(site: Site, node: ast.Call, name: str) -> Iterator[Edit]:
     if name in ("argmin", "argmax") and isinstance(subject, ast.Subscript):
         positions = f"_np.arange(len({site.text(subject.value)}))[{site.text(subject.slice)}]"
         yield site.becomes(1.5, "subset", f"{positions}[{site.source}]")._replace(motif="subset")
+    if name in ("argmin", "argmax") and site.form_of(subject or node).kind == "list":
+        for other, form in site.scope.items():
+            if form.kind == "list" and other != site.program.text(subject):
+                yield site.becomes(1.5, "subset", f"{other}[{site.source}]")
     match name, subject:
         case "max" | "min", ast.BinOp(a, ast.Mult(), b) if site.form_of(b).kind == "bool":
             edit = site.becomes(1.2, "selection", f"{site.text(a)}[{site.text(b)}]", subject)

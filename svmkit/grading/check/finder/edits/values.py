@@ -195,12 +195,17 @@ def _subscript(site: Site, node: ast.Subscript) -> Iterator[Edit]:
         if site.form_of(node.slice).shape:
             yield indexed(3, "selection", f"_np.ix_({parts[0]}, {parts[0]})")
     elif len(parts) > 1:
+        if isinstance(node.ctx, ast.Store) and parts[0] == ":":  # one row was meant
+            for loop in (loop for loop in site.loops[:1] if isinstance(loop, ast.For)):
+                counter = getattr(loop.target, "elts", [loop.target])[0]
+                yield indexed(1.5, "index", text(counter), *parts[1:])
         for index in range(len(parts) - 1):
             swapped = [*parts[:index], parts[index + 1], parts[index], *parts[index + 2 :]]
             yield indexed(1.4, "rows", *swapped)
         forms = map(site.form_of, getattr(node.slice, "elts", []))
         if all(form.shape or form.kind == "list" for form in forms):
-            yield indexed(2, "selection", f"_np.ix_({', '.join(parts)})")
+            cost = 0.5 if len({*parts}) == 1 else 2  # as in K[S, S], which is only a diagonal
+            yield indexed(cost, "selection", f"_np.ix_({', '.join(parts)})")
 
 
 def _unselected(site: Site, node: ast.Subscript) -> Iterator[Edit]:
