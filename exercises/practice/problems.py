@@ -48,6 +48,11 @@ def searches(rng: Generator, more: bool = False) -> Iterator[Case]:
     y, fold = np.tile([1.0, -1.0], 4), np.arange(8) // 4
     X = y[:, None] + rng.normal(0, 0.05, (8, 2))
     yield Case((X, y, fold, [1.0, 10.0], [0.5, 1.0]), np.zeros((2, 2)))
+    if more:  # a tie in which the smallest C and the smallest γ belong to different entries
+        X, y = np.array([2.0, 7.0, 6.0, 1.0, 3.0, 4.0])[:, None], np.repeat([1.0, -1.0], 3)
+        fold, Cs, gammas = np.arange(6) % 2, [0.1, 90.0], [0.05, 0.7]
+        table = [[held_out(X, y, fold, C, gamma).mean() for gamma in gammas] for C in Cs]
+        yield Case((X, y, fold, Cs, gammas), np.array(table))
 
 
 @pure

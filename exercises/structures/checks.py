@@ -12,7 +12,7 @@ from . import problems
 Answer = Callable[..., Any]
 
 
-@task(points=2, cases=problems.spectra)
+@task(points=2, cases=problems.spectra, more=partial(problems.spectra, more=True))
 def test_spectrum_gram(answer: Answer, case: Case) -> None:
     expect.close(answer(*case.args), case.expected, "K")
 
@@ -27,7 +27,7 @@ def test_subsequence_kernel(answer: Answer, case: Case) -> None:
     expect.close(answer(*case.args), case.expected, "K", atol=1e-8)
 
 
-@task(points=3, cases=problems.trees)
+@task(points=3, cases=problems.trees, more=partial(problems.trees, more=True))
 def test_tree_kernel(answer: Answer, case: Case) -> None:
     expect.close(answer(*case.args), case.expected, "K")
 

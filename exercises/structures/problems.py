@@ -21,13 +21,15 @@ def _string(rng: Generator, length: int, alphabet: str = "ACGT") -> str:
     return "".join(rng.choice(list(alphabet), length))
 
 
-def spectra(rng: Generator) -> list[Case]:
+def spectra(rng: Generator, more: bool = False) -> list[Case]:
     calls = [(["GATTA", "AAAA"], ["ATATA", "AAA", "TA"], 2), (["", "AC", "ACG"], ["ACGT", ""], 3)]
     for k, alphabet in [(1, "ACGT"), (4, "AC"), (2, "no, 7")]:
         X, Z = (
             [_string(rng, int(rng.integers(8, 40)), alphabet) for _ in range(n)] for n in (3, 4)
         )
         calls.append((X, Z, k))
+    if more:  # any characters: both cases, and some that are special in a regular expression
+        calls.append((["a.b*", "Ab(a."], ["a.ab", "(ab*"], 2))
     return [Case(call, reference.spectrum(*call)) for call in calls]
 
 
@@ -61,7 +63,7 @@ def _tree(rng: Generator, depth: int) -> Any:
     return (str(rng.choice(["S", "S", "NP"])), *children)
 
 
-def trees(rng: Generator) -> list[Case]:
+def trees(rng: Generator, more: bool = False) -> list[Case]:
     cat, dog = [("NP", ("D", "the"), ("N", noun)) for noun in ["cat", "dog"]]
     calls: list[tuple[Any, Any, float]] = [
         (cat, dog, 0.5),
@@ -75,6 +77,8 @@ def trees(rng: Generator) -> list[Case]:
         common = _tree(rng, depth)
         x, z = ("S", common, _tree(rng, depth)), ("S", _tree(rng, 2), ("NP", common))
         calls.append((x, z, round(rng.uniform(0.3, 0.9), 2)))
+    if more:  # a third child, and different productions whose labels run together alike
+        calls.append((("S", ("P", "a", "t"), "saw", cat), ("S", ("P", "at"), "saw", dog), 0.5))
     return [Case(call, reference.tree(*call)) for call in calls]
 
 

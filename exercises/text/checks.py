@@ -23,7 +23,7 @@ def test_parse_line(answer: Answer, case: Case) -> None:
     expect.close(label, case.expected[0], "x is right. The label")
 
 
-@task(points=2, cases=problems.corpora)
+@task(points=2, cases=problems.corpora, more=partial(problems.corpora, more=True))
 def test_tfidf(answer: Answer, case: Case) -> None:
     expect.close(answer(*case.args), case.expected, "The tf-idf matrix")
 

@@ -32,13 +32,15 @@ def lines(rng: Generator, more: bool = False) -> Iterator[Case]:
         yield Case((f"{label} {fields}{end}", d), (label, x))
 
 
-def corpora(rng: Generator) -> Iterator[Case]:
+def corpora(rng: Generator, more: bool = False) -> Iterator[Case]:
     pairs = [
         (CORPUS[:, :4], np.array([[1.0, 3, 1, 0], [0, 1, 2, 2], [2, 2, 0, 1]])),
         (CORPUS, np.array([[1.0, 1, 1, 0, 2], [0, 2, 0, 1, 0]])),
         (CORPUS[:, :4], np.array([[4.0, 0, 0, 0], [0, 1, 1, 1]])),
     ]
     pairs += [(rng.poisson(0.8, (n, d)), rng.poisson(1.2, (5, d))) for n, d in [(8, 6), (12, 9)]]
+    if more:  # an empty story, whose counts cannot be divided by their sum
+        pairs.append((CORPUS[:, :4], np.array([[0.0, 0, 0, 0], [1, 2, 0, 1]])))
     for training, counts in pairs:
         n_j = np.count_nonzero(training, axis=0)
         t = counts * np.log(len(training) / np.where(n_j > 0, n_j, len(training)))

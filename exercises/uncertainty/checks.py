@@ -1,6 +1,7 @@
 """The checks of the uncertainty exercise. Each runs once for every problem of its task."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,7 @@ def test_newton_step(answer: Answer, case: Case) -> None:
     expect.close(answer(*case.args), case.expected, "The new β")
 
 
-@task(points=2, cases=problems.quantiles)
+@task(points=2, cases=problems.quantiles, more=partial(problems.quantiles, more=True))
 def test_conformal_quantile(answer: Answer, case: Case) -> None:
     q = answer(*case.args)
     if np.isfinite(case.expected):

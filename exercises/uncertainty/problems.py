@@ -83,7 +83,7 @@ def least_covering(scores: np.ndarray, delta: float) -> float:
     return float(min(enough, default=np.inf))
 
 
-def quantiles(rng: Generator) -> Iterator[Case]:
+def quantiles(rng: Generator, more: bool = False) -> Iterator[Case]:
     """Where (m + 1)(1 − δ) is whole, δ is exact in binary, so no answer fails by rounding."""
     trials = [(np.array([4.0, 1, 9, 2, 7, 5, 3, 12]), 0.25), (np.array([3.0, 1, 2]), 0.125)]
     sizes: list[tuple[Any, float]] = [
@@ -93,6 +93,8 @@ def quantiles(rng: Generator) -> Iterator[Case]:
     sizes += [(10 * rng.integers(2, 4) + 1, 0.1), (rng.integers(3, 15), 0.0625), (12, 0.2)]
     for m, delta in sizes:
         trials.append((rng.choice(np.arange(1, 200), m, replace=False) / 10, delta))
+    if more:  # tied scores, and j = m: just enough of them for a finite q
+        trials.append((np.array([2.0, 5, 1, 2]), 0.25))
     return (Case(args, least_covering(*args)) for args in trials)
 
 
