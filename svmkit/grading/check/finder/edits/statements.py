@@ -85,7 +85,7 @@ def _returning(site: Site) -> Iterator[Edit]:
     if node is site.parent.body[-1]:
         for name in [*site.scope, *map(program.text, getattr(node, "targets", []))]:
             edit = site.splice(2, "no return", program.added(node, f"return {name}", after=True))
-            yield edit._replace(kind="no last line", line=program.line_of_row(node.end_lineno))
+            yield edit._replace(kind="no last line", line=program.line_of_row(node.end_lineno or 0))
 
 
 def _moved(site: Site) -> Iterator[Edit]:
