@@ -1,6 +1,7 @@
 """The checks of the bounds exercise. Each runs once for every problem of its task."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from . import problems
 Answer = Callable[..., Any]
 
 
-@task(points=2, cases=problems.finite_classes)
+@task(points=2, cases=problems.finite_classes, more=partial(problems.finite_classes, more=True))
 def test_rademacher_estimate(answer: Answer, case: Case) -> None:
     expect.close(answer(*case.args), case.expected, "The estimate")
 

@@ -33,10 +33,12 @@ def mean_of_best(values: np.ndarray, signs: np.ndarray) -> float:
     return float(np.mean([max(np.mean(sigma * f) for f in values) for sigma in signs]))
 
 
-def finite_classes(rng: Generator) -> Iterator[Case]:
+def finite_classes(rng: Generator, more: bool = False) -> Iterator[Case]:
     trials = [(np.array([[2.0, 1], [-1, 3], [0, -1]]), all_signs(2))]
     for count, n in [(between(rng, 1, 4), 5), (between(rng, 3, 7), between(rng, 3, 9)), (4, 4)]:
         trials.append((rng.normal(size=(count, n)).round(2), some_signs(rng, n)))
+    if more:  # the sheet says that the estimate can be negative, which is rare by chance
+        trials.append((np.array([[2.0, 1, 0], [1, 3, -1]]), np.array([[-1, -1, 1], [-1, -1, -1]])))
     return (Case(args, mean_of_best(*args)) for args in trials)
 
 

@@ -1,6 +1,7 @@
 """The checks of the duality exercise. Each runs once for every problem of its task."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,7 +31,7 @@ def test_solve_hard_dual(answer: Answer, p: Classification) -> None:
     expect_alpha(answer(p.K, p.y), p)
 
 
-@task(points=3, cases=problems.hyperplanes)
+@task(points=3, cases=problems.hyperplanes, more=partial(problems.hyperplanes, more=True))
 def test_recover_hyperplane(answer: Answer, case: Case) -> None:
     w, b = expect.parts(answer(*case.args), "w", "b")
     w, b = expect.array(w, case.expected[0].shape, "w"), expect.number(b, "b")

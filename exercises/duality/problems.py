@@ -54,12 +54,15 @@ def optimal(rng: Generator) -> list[Classification]:
     return [fixed(), hard_margin_problem(rng, 12, 3), hard_margin_problem(rng, 17, 5)]
 
 
-def hyperplanes(rng: Generator) -> Iterator[Case]:
+def hyperplanes(rng: Generator, more: bool = False) -> Iterator[Case]:
     for p, exact in zip(optimal(rng), [True, True, False], strict=True):
         alpha = p.alpha if exact else as_a_solver_returns(rng, p.alpha, p.C)
         yield Case((p.X, p.y, alpha), (p.w, p.b))
     p = fixed()  # in other units, so that every multiplier is below 1e-4
     yield Case((200 * p.X, p.y, p.alpha / 200**2), (p.w / 200, p.b))
+    if more:  # and in units that put a solver's zeros above 1e-4, so no fixed threshold suits both
+        alpha = 500**2 * np.maximum(p.alpha, 1e-9)
+        yield Case((p.X / 500, p.y, alpha), (500 * p.w, p.b))
 
 
 def gaps(rng: Generator) -> Iterator[Case]:

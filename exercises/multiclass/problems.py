@@ -35,6 +35,8 @@ def votes(rng: Generator, more: bool = False) -> Iterator[Case]:
     trials = [(np.array(fixed), 4), (_values(rng, 12, 3), 3), (_values(rng, 25, 15), 6)]
     if more:  # two classes, and whole numbers, which often tie
         trials += [(_values(rng, 3, 1), 2), (_values(rng, 8, 10).round(), 5)]
+        # No sum, however large, makes up for a vote.
+        trials.append((np.array([[1.0, 1, 5000]]), 3))
     for F, M in trials:
         S = pairs_code(M)
         wins, sums = (np.where(F >= 0, 1, -1)[:, None] == S).sum(axis=2), F @ S.T

@@ -1,6 +1,7 @@
 """The checks of the exercise on neural networks. Each runs once for every problem of its task."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from svmkit.grading import expect, task
@@ -41,6 +42,6 @@ def test_attention(answer: Answer, case: Case) -> None:
     _compare(answer, case, "The output")
 
 
-@task(points=3, cases=problems.leaks)
+@task(points=3, cases=problems.leaks, more=partial(problems.leaks, more=True))
 def test_leaky_kernel(answer: Answer, case: Case) -> None:
     _compare(answer, case, "The kernel matrix")

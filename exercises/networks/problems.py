@@ -95,10 +95,13 @@ def tokens(rng: Generator) -> Iterator[Case]:
         yield Case((queries, keys, values), weights @ values)
 
 
-def leaks(rng: Generator) -> Iterator[Case]:
+def leaks(rng: Generator, more: bool = False) -> Iterator[Case]:
     trials = [(X3, np.array([[1.0, 1], [-2, 0.5]]), 0.25)]
     for n, m, d, sign in [(4, 3, 3, 1), (3, 3, 2, -1), (2, 4, 5, 1)]:
         slope = sign * round(rng.uniform(0.2, 0.8), 2)
         trials.append((rng.normal(size=(n, d)), rng.normal(size=(m, d)), slope))
+    if more:  # parallel rows, so that rounding takes some cosine past ±1
+        line = np.outer(rng.uniform(0.3, 2, 6) * (-1) ** np.arange(6), rng.normal(size=3))
+        trials.append((line, line.copy(), 0.5))
     for X, Z, slope in trials:
         yield Case((X, Z, slope), _by_integration(X, Z, slope))
