@@ -140,11 +140,16 @@ def ranked(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     order = sorted(dict.fromkeys(findings), key=lambda f: (list(Claim).index(f.claim), not f.code))
     if order and order[0].claim in (Claim.CAUSE, Claim.LIKELY):  # a guess would only distract
         order = [finding for finding in order if finding.claim is not Claim.POSSIBLE]
-        # So would the advice that goes with an error, which is then only an effect.
-        order = [f for f in order if (f.claim, f.source) != (Claim.SYMPTOM, "error")]
+        order = [order[0], *(f for f in order[1:] if not _is_an_effect(f, order[0]))]
     if order and order[0].claim is Claim.CAUSE:  # and so would a line where the fault only shows
         order = [finding for finding in order if finding.line in (None, order[0].line)]
     return tuple(order[:MAX_FINDINGS])
+
+
+def _is_an_effect(finding: Finding, cause: Finding) -> bool:
+    """Once a cause is known, the advice that goes with an error further on can only mislead."""
+    is_elsewhere = bool(finding.line and cause.line and finding.line != cause.line)
+    return finding.source == "error" and (finding.claim is Claim.SYMPTOM or is_elsewhere)
 
 
 def _to_show(failures: Sequence[Attempt], rule: int) -> Attempt:

@@ -46,8 +46,11 @@ def _orphaned(program: Program, edit: Edit, names: list[ast.Name]) -> Iterator[a
     for name in {n.id: None for n in names if start <= program.span(n)[0] < end}:
         reads = [n for n in names if n.id == name and isinstance(n.ctx, ast.Load)]
         is_last = all(start <= program.span(read)[0] < end for read in reads)
-        if reads and is_last and not re.search(rf"\b{name}\b", text):
-            yield from (n for n in names if n.id == name and n not in reads)
+        stores = [n for n in names if n.id == name and n not in reads]
+        # Another comparison may simply pass whatever the branches above it have made.
+        is_ignored = edit.kind == "comparison" and len(stores) > 1
+        if reads and is_last and (is_ignored or not re.search(rf"\b{name}\b", text)):
+            yield from stores
 
 
 def _is_movable(program: Program, edit: Edit, value: ast.expr) -> bool:
@@ -61,6 +64,8 @@ def _is_movable(program: Program, edit: Edit, value: ast.expr) -> bool:
         if span == program.span(factor):
             negation = "order" if isinstance(operator, ast.Sub) else "sign"
             return edit.kind == negation and not isinstance(operator, ast.Add)
-        if isinstance(operator, _PRODUCTS):
+        if isinstance(factor, ast.Call) and getattr(factor.func, "attr", "") == "full":
+            factors += factor.args[1:2]
+        elif isinstance(operator, _PRODUCTS):
             factors += [part for part in ast.iter_child_nodes(factor) if isinstance(part, ast.expr)]
     return False
