@@ -12,9 +12,11 @@ from svmkit.grading.exercise import Exercise
 KINDS = {"solved": 0.0, "varied": 0.0, "wrong": 1 / 3}
 
 
-def write_download(exercise: Exercise, kind: str, notebooks: int, path: Path) -> int:
+def write_download(
+    exercise: Exercise, kind: str, notebooks: int, path: Path, pattern: str = "blind*"
+) -> int:
     """Write a class, and return how many of its notebooks have no wrong answer."""
-    sets = sorted(Path(__file__).with_name("answers").glob("blind*.jsonl"))
+    sets = sorted(Path(__file__).with_name("answers").glob(f"{pattern}.jsonl"))
     answers = [json.loads(line) for path in sets for line in path.read_text("utf-8").splitlines()]
     # An answer that does not end costs every marker its time limit, which would hide the rest.
     answers = [a for a in answers if a["exercise"] == exercise.name and not a.get("endless")]

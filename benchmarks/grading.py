@@ -84,12 +84,12 @@ def measure(notebooks: int, commands: dict[Path, list[str]]) -> Cost:
 
 
 def time_svmkit(
-    exercise: Exercise, kind: str, notebooks: int, jobs: int, svmkit: Path
+    exercise: Exercise, kind: str, notebooks: int, jobs: int, svmkit: Path, sets: str
 ) -> tuple[Cost, Cost]:
     """Return the cost of marking a class, and of the same command when nothing has changed."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        faultless = write_download(exercise, kind, notebooks, folder / "class.zip")
+        faultless = write_download(exercise, kind, notebooks, folder / "class.zip", sets)
         command = [str(svmkit.absolute()), "grade", exercise.name, "class.zip", "--out=marks"]
         command.append(f"--jobs={jobs}")
         first, again = (measure(notebooks, {folder: command}) for _ in range(2))
@@ -126,6 +126,7 @@ def main() -> int:
     parser.add_argument("--jobs", type=int, default=2)
     parser.add_argument("--exercise", default="slack")
     parser.add_argument("--class", dest="kind", choices=KINDS, default="solved")
+    parser.add_argument("--sets", default="blind*", help="a pattern for the sets in answers/")
     options = parser.parse_args()
     exercise, sizes, jobs = load_exercise(options.exercise), sorted(options.sizes), options.jobs
     kind, own = options.kind, Path(sys.executable).with_name("svmkit")
@@ -148,13 +149,13 @@ def main() -> int:
     print("| Marker | Notebooks | Seconds | Seconds each | Peak MB |\n|---|--:|--:|--:|--:|")
     ours = []
     for size in sizes:
-        first, again = time_svmkit(exercise, kind, size, jobs, own)
+        first, again = time_svmkit(exercise, kind, size, jobs, own, options.sets)
         ours.append(show("svmkit", first))
         show("svmkit, nothing changed", again)
     small, large = ours[0], ours[-1]
     findings: list[tuple[str, bool]] = []
     if options.against:
-        other = time_svmkit(exercise, kind, sizes[0], jobs, options.against)[0]
+        other = time_svmkit(exercise, kind, sizes[0], jobs, options.against, options.sets)[0]
         ratio = small.seconds / show("the other svmkit", other).seconds
         most = MOST_SLOWDOWN if KINDS[kind] else 1
         words = f"It takes {ratio:.2f} times as long as the other svmkit (target: {most} or less)"

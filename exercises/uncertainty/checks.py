@@ -50,7 +50,7 @@ def test_conformal_quantile(answer: Answer, case: Case) -> None:
         assert expect.plain(q) in (np.inf, [np.inf]), "There are too few scores, so q is np.inf."
 
 
-@task(points=3, cases=problems.intervals)
+@task(points=3, cases=problems.intervals, more=partial(problems.intervals, more=True))
 def test_scaled_intervals(answer: Answer, case: Case) -> None:
     low, high = expect.parts(answer(*case.args), "low", "high")
     expect.close(low, case.expected[0], "The lower end")

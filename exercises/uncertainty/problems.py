@@ -95,16 +95,20 @@ def quantiles(rng: Generator, more: bool = False) -> Iterator[Case]:
         trials.append((rng.choice(np.arange(1, 200), m, replace=False) / 10, delta))
     if more:  # tied scores, and j = m: just enough of them for a finite q
         trials.append((np.array([2.0, 5, 1, 2]), 0.25))
+        trials.append((np.array([1.0, 6, 1, 2, 1, 9, 1]), 0.375))  # each repeat counts in the rank
     return (Case(args, least_covering(*args)) for args in trials)
 
 
-def intervals(rng: Generator) -> Iterator[Case]:
+def intervals(rng: Generator, more: bool = False) -> Iterator[Case]:
     residuals, spread = np.array([1.0, -6, 2, -0.5, 4, -3]), np.array([1.0, 2, 4, 2, 0.5, 2])
     trials = [(residuals, spread, 0.3, np.array([10.0, 20]), np.array([0.5, 3]))]
     for m, delta in [(4 * rng.integers(2, 5), 0.25), (10 * rng.integers(2, 4) + 1, 0.1)]:
         spread, new_spread = np.split(rng.uniform(0.3, 3, m + 3).round(2), [m])
         residuals = (spread * rng.normal(0, 2, m)).round(2)
         trials.append((residuals, spread, delta, rng.normal(0, 3, 3).round(1), new_spread))
+    if more:  # tied scores, each of which counts in the rank
+        residuals, spread = np.array([1.0, -2, 6, -1, 4, 9, 2]), np.array([1.0, 2, 1, 1, 2, 1, 2])
+        trials.append((residuals, spread, 0.375, np.array([3.0]), np.array([2.0])))
     for residuals, spread, delta, f, new_spread in trials:
         half = least_covering(np.abs(residuals / spread), delta) * new_spread
         yield Case((residuals, spread, delta, f, new_spread), (f - half, f + half))
