@@ -183,6 +183,11 @@ class Program:
         return names
 
 
+def names_in(node: ast.AST, context: type) -> set[str]:
+    """Return the names that a piece of code reads, or those that it stores to."""
+    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+
+
 def assignments(node: ast.Assign) -> Iterable[tuple[ast.expr, ast.expr]]:
     """Pair each target of an assignment with its value."""
     match node:

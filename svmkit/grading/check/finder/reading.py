@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from svmkit.grading.check.finder import traps
-from svmkit.grading.check.finder.program import LOOPS, Program, assignments
+from svmkit.grading.check.finder.program import LOOPS, Program, assignments, names_in
 from svmkit.grading.check.finder.running import seed
 from svmkit.grading.check.finder.tracing import Meter
 from svmkit.grading.check.finder.watch import Observation, Watch
@@ -74,8 +74,8 @@ def _bound_late(watch: Watch) -> Iterator[Observation]:
             case ast.Call(ast.Attribute(attr="append")) | ast.ListComp() | ast.DictComp():
                 loops = (*LOOPS, ast.ListComp, ast.DictComp)
                 loop = next((outer for outer in around if isinstance(outer, loops)), node)
-                free = _names(node.body, ast.Load) - {a.arg for a in node.args.args}
-                if changing := sorted(free & _names(loop, ast.Store) - _names(node, ast.Store)):
+                free = names_in(node.body, ast.Load) - {a.arg for a in node.args.args}
+                if changing := sorted(free & names_in(loop, ast.Store) - names_in(node, ast.Store)):
                     yield Observation("late", program.line(node), (changing[0],))
 
 
@@ -100,12 +100,8 @@ def _flags_from_the_last_round(watch: Watch) -> Iterator[Observation]:
             for node in loop.body:
                 match node:
                     case ast.Assign([ast.Name(name)], ast.Compare() as value):
-                        if name in _names(outer.test, ast.Load) - _names(value, ast.Load):
+                        if name in names_in(outer.test, ast.Load) - names_in(value, ast.Load):
                             yield Observation("last flag", watch.program.line(node), (name,))
-
-
-def _names(node: ast.AST, context: type) -> set[str]:
-    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
 
 
 def _is_filled(program: Program, name: str) -> bool:

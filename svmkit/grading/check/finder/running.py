@@ -71,10 +71,7 @@ def run(
     try:
         if gap:
             text = burning(compiled) if b"for " in compiled or b"lambda" in compiled else compiled
-            extra["_gap"], extra["_formula"] = (
-                program.row_at(gap[0]),
-                compile(text, FILENAME, "eval"),
-            )
+            extra |= {"_gap": program.row_at(gap[0]), "_formula": compile(text, FILENAME, "eval")}
             extra["_noted"] = noted if memory.visits[extra["_gap"]] == 1 else lambda value: value
         function = program.define(source, burns=True, **extra)[program.name]
         output = fuel.call(lambda: as_output(function(*own_copies(args))))

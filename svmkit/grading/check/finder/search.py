@@ -21,7 +21,7 @@ from svmkit.grading.tasks import Task
 
 # Work is counted in units of about one line of NumPy on a small array.
 FIRST_WORK = 30_000  # for single edits
-LEAST_EDITS = 60
+LEAST_EDITS = 60  # if that pays for fewer, too few second edits could be tried to find one
 LEADS = 2  # the edits that came closest, after each of which a second is tried
 LEAST_GAIN = 0.12  # in closeness
 SECOND_WORK = 24_000  # for that, times how much closer the first came, up to half
@@ -109,7 +109,7 @@ class Search:
         self.fixes += [[fix] for fix in fixes]
         if self.fixes:
             return
-        if self.reached < LEAST_EDITS:  # then too few second edits could be tried to find one
+        if self.reached < LEAST_EDITS and self.work >= FIRST_WORK:
             return
         for lead, gain in self._leads(others, known):
             work = int(SECOND_WORK * min(gain, 0.5))

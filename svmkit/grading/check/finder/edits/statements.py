@@ -7,7 +7,7 @@ from typing import Any
 
 from svmkit.grading.check.finder.edits.operators import MEANT, SYMBOLS
 from svmkit.grading.check.finder.edits.site import Edit, Site
-from svmkit.grading.check.finder.program import LOOPS
+from svmkit.grading.check.finder.program import LOOPS, names_in
 
 _SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Return, ast.Break, ast.Continue)
 
@@ -119,10 +119,10 @@ def _moved(site: Site) -> Iterator[Edit]:
             yield site.exchange(2.2, "order", a, b)._replace(also=(program.line(b),))
     if isinstance(node, LOOPS):
         return
-    reads = _ids(node, ast.Load) if isinstance(node, ast.Assign) else set()
+    reads = names_in(node, ast.Load) if isinstance(node, ast.Assign) else set()
     for distance, later in enumerate(block[index + 1 : index + 6]):
         if not isinstance(later, ast.Return):
-            is_stale = isinstance(later, ast.If | ast.Assign) and _ids(later, ast.Store) & reads
+            is_stale = isinstance(later, ast.If | ast.Assign) and names_in(later, ast.Store) & reads
             cost = 1.3 if is_stale else 2.5 + 0.3 * distance
             yield move(cost, "place", later.end_lineno + 1, node.col_offset)
         if isinstance(later, LOOPS) and isinstance(node, ast.Assign):
@@ -134,16 +134,12 @@ def _moved(site: Site) -> Iterator[Edit]:
             yield move(2.9 + 0.3 * distance, "place", earlier.lineno, node.col_offset)
 
 
-def _ids(node: ast.AST, context: type) -> set[str]:
-    return {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
-
-
 def _builds_up(loop: ast.For | ast.While, start: ast.Assign) -> bool:
     """Tell whether an inner loop adds to a total that the rest of this loop then reads."""
-    names = _ids(start, ast.Store)
+    names = names_in(start, ast.Store)
     for index, inner in enumerate(loop.body):
         if isinstance(inner, LOOPS) and "zeros" in ast.dump(start.value):
             sums = [n.target for n in ast.walk(inner) if isinstance(n, ast.AugAssign)]
             if any(getattr(getattr(n, "value", n), "id", "") in names for n in sums):
-                return any(names & _ids(later, ast.Load) for later in loop.body[index + 1 :])
+                return any(names & names_in(later, ast.Load) for later in loop.body[index + 1 :])
     return False
