@@ -170,6 +170,9 @@ def built_bias(rng: Generator) -> Iterator[Case]:
         high = np.where(p.beta == 0, r + p.epsilon, r - p.epsilon)[p.beta >= 0].min()
         beta = p.beta * (1 - 1e-9) + 1e-10 * rng.integers(2)
         yield Case((p.K, p.y, beta, p.C, p.epsilon), p.b if free.any() else p.b + (low + high) / 2)
+    # A zero as CVXOPT often leaves it. Its point is the origin, so it moves nothing.
+    x = np.array([-1.0, 0, 3])
+    yield Case((np.outer(x, x), x + 2, np.array([-0.125, 1e-7, 0.125]), 1.0, 1.0), 2.5)
 
 
 def _built(rng: Generator, shares: list[float]) -> Regression:

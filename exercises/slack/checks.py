@@ -1,6 +1,7 @@
 """The checks of the soft-margin exercise. Each runs once for every problem of its task."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -50,7 +51,7 @@ def test_point_kinds(answer: Answer, case: Case) -> None:
         assert got == kind, f'The point at index {i} should be "{kind}", but it is "{got}".'
 
 
-@task(points=2, cases=problems.violations)
+@task(points=2, cases=problems.violations, more=partial(problems.violations, more=True))
 def test_kkt_violations(answer: Answer, case: Case) -> None:
     v = expect.array(answer(*case.args), case.expected.shape, "v")
     expect.feasible(v.min() > -1e-4, f"A violation cannot be negative, but one is {v.min():.4g}.")

@@ -43,6 +43,11 @@ def _in_small_units() -> Classification:
     return replace(p, X=200 * p.X, K=200**2 * p.K, C=p.C / 200**2, alpha=p.alpha / 200**2)
 
 
+def _near_the_bounds(p: Classification) -> np.ndarray:
+    """Move α as far off its bounds as CVXOPT often leaves it, which `np.isclose` does not allow."""
+    return p.alpha.clip(1e-7 * p.C, (1 - 1e-7) * p.C)
+
+
 def primal(rng: Generator) -> Iterator[Case]:
     trials = [(X7, Y7, np.array([1.0, 0.5]), -3.5, 2.0)]
     for n, d in [(9, 3), (16, 5)]:
@@ -83,7 +88,7 @@ def kinds(rng: Generator) -> Iterator[Case]:
     )
 
 
-def violations(rng: Generator) -> Iterator[Case]:
+def violations(rng: Generator, more: bool = False) -> Iterator[Case]:
     p, q, small = fixed(), soft_margin_problem(rng, 14, 2), _in_small_units()
     trials = [
         (p, p.alpha, p.b + 1),
@@ -92,6 +97,8 @@ def violations(rng: Generator) -> Iterator[Case]:
         (q, as_a_solver_returns(rng, q.alpha, q.C), q.b - rng.uniform(0.3, 0.6)),
         (small, small.alpha, small.b + 1),
     ]
+    if more:
+        trials.append((p, _near_the_bounds(p), p.b - 0.25))
     for r, alpha, b in trials:
         excess = r.y * (r.K @ (alpha * r.y) + b) - 1
         too_near = np.where(alpha < 0.999 * r.C, np.maximum(0, -excess), 0)
@@ -132,6 +139,8 @@ def built_kinds(rng: Generator) -> Iterator[Case]:
     for p in [*built(rng), soft_margin_problem(rng, 10, 2, rbf=False)]:
         if abs(p.f).min() > 1e-3:
             yield Case((p.K, p.y, as_a_solver_returns(rng, p.alpha, p.C), p.b, p.C), _kinds(p))
+    p = fixed()
+    yield Case((p.K, p.y, _near_the_bounds(p), p.b, p.C), _kinds(p))
 
 
 def _kinds(p: Classification) -> np.ndarray:
@@ -144,3 +153,6 @@ def more_bias(rng: Generator) -> Iterator[Case]:
     for p in [*built(rng), built_problem(rng, 6, 2, 2), _no_free_vector(rng)]:
         alpha = as_a_solver_returns(rng, p.alpha, p.C) if rng.integers(2) else p.alpha
         yield Case((p.K, p.y, alpha, p.C), p.b)
+    # A zero as CVXOPT often leaves it. Its point is the origin, so it moves nothing.
+    x, y = np.array([0.0, 1, 3]), np.array([-1.0, -1, 1])
+    yield Case((np.outer(x, x), y, np.array([1e-7, 0.5, 0.5]), 1.0), -2.0)

@@ -72,7 +72,7 @@ def kkt_violations__loops(K: Any, y: Any, alpha: Any, b: float, C: float) -> Any
     v = []
     for row, label, a in zip(K, y, alpha, strict=True):
         m = label * (np.dot(row, alpha * y) + b)
-        if np.isclose(a, 0):
+        if np.isclose(a, 0, atol=1e-5 * C):
             v.append(max(0, 1 - m))
         elif np.isclose(a, C):
             v.append(max(0, m - 1))
