@@ -42,6 +42,8 @@ def with_more(task: Task, seed: int, first: tuple[Any, ...]) -> tuple[Any, ...]:
                 cases.append(case)
             if draw > 2 and is_enough():  # each kind of problem has come twice by now
                 break
+        if draw == 1 and task.more and is_enough():  # but `more` may have fixed problems too
+            fixed |= seen & {_key(case) for case in task.more(_generator(task, seed, 2))}
         if is_enough():
             break
     return tuple(cases)
