@@ -25,10 +25,7 @@ def expect_feasible(got: Any, y: np.ndarray, C: float | np.ndarray, scale: float
         alpha[high] <= bounds[high] + slack,
         f"α[{high}] = {alpha[high]:.4g} is above its upper bound, {bounds[high]:.4g}.",
     )
-    expect.feasible(
-        abs(y @ alpha) <= slack,
-        f"The dual requires Σ αᵢyᵢ = 0, but the sum is {y @ alpha:.4g}.{_rounded(alpha)}",
-    )
+    _expect_no_sum("Σ αᵢyᵢ", y @ alpha, slack, alpha)
     return alpha
 
 
@@ -49,17 +46,18 @@ def expect_beta(got: Any, p: Regression) -> None:
         abs(beta[worst]) <= p.C + slack,
         f"β[{worst}] = {beta[worst]:.4g} lies outside [−C, C], where C = {p.C:.4g}.",
     )
-    expect.feasible(
-        abs(beta.sum()) <= slack,
-        f"The dual requires Σ βᵢ = 0, but the sum is {beta.sum():.4g}.{_rounded(beta)}",
-    )
+    _expect_no_sum("Σ βᵢ", beta.sum(), slack, beta)
     expect.close(beta, p.beta, "β", rtol=TOLERANCE, atol=0)
 
 
-def _rounded(values: np.ndarray) -> str:
+def _expect_no_sum(what: str, total: float, slack: float, values: np.ndarray) -> None:
+    if abs(total) <= slack:
+        return
+    message = f"The dual requires {what} = 0, but the sum is {total:.4g}."
     inner = np.unique(np.abs(values))[1:-1]  # a bound is a round number anyway
-    is_rounded = inner.size and (inner == inner.round(3)).all()
-    return " Your values look rounded, and rounding can break this." if is_rounded else ""
+    if inner.size and (inner == inner.round(3)).all():
+        message += " Your values look rounded, and rounding can break this."
+    raise expect.InvalidAnswerError(message)
 
 
 def _plot(got: Any, reference: np.ndarray, symbol: str, levels: dict[str, float]) -> None:

@@ -297,5 +297,5 @@ def _words(error: str, line: str) -> tuple[Claim, str, str] | None:
         for pattern, title, explanation in table:
             if found := re.search(pattern, error):
                 groups = [*filter(None, found.groups())]
-                return claim, title.format(*groups), explanation.replace("{0}", "".join(groups[:1]))
+                return claim, title.format(*groups), explanation.format(*groups)
     return None

@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from svmkit.grading.check.finder.edits.site import Edit, Site
+from svmkit.grading.check.finder.program import names_in
 
 
 def edits(site: Site) -> Iterator[Edit]:
@@ -23,15 +24,11 @@ def edits(site: Site) -> Iterator[Edit]:
                 yield from _keeping_the_best(site, site.node, best, new)
 
 
-def _names(node: ast.AST, context: type) -> list[ast.Name]:
-    return [n for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, context)]
-
-
 def _only_once(site: Site, loop: ast.For | ast.While) -> Iterator[Edit]:
     """Each round adds a term, or multiplies by a factor, that belongs outside the loop."""
     match site.node:
         case ast.AugAssign(ast.Name(name), ast.Add() | ast.Mult() as op, ast.BinOp(a, inner, b)):
-            changing = {node.id for node in _names(loop, ast.Store)}
+            changing = names_in(loop, ast.Store)
             for once, rest in ((a, b), (b, a)) if type(inner) is type(op) else ():
                 if isinstance(once, ast.Name) and once.id not in changing:
                     symbol = "+" if isinstance(op, ast.Add) else "*"
@@ -44,7 +41,8 @@ def _reading_a_copy(
     site: Site, name: str, value: ast.expr, loops: list[ast.For | ast.While]
 ) -> Iterator[Edit]:
     """An array is read while it is being changed, as in ``p[k] = p[k] / p.sum()``."""
-    reads = [(*site.program.span(n), "_before") for n in _names(value, ast.Load) if n.id == name]
+    uses = (n for n in ast.walk(value) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load))
+    reads = [(*site.program.span(n), "_before") for n in uses if n.id == name]
     for loop in loops if reads else ():
         kept = site.program.added(loop, f"_before = {name}.copy()")
         yield site.splice(2.4, "half changed", kept, *reads)
@@ -54,8 +52,7 @@ def _starting_afresh(
     site: Site, target: ast.expr, value: ast.expr, loops: list[ast.For | ast.While]
 ) -> Iterator[Edit]:
     """Each round takes a part of what the round before left, as in ``X = X[rows]``."""
-    stored = {node.id for node in _names(target, ast.Store)}
-    if again := sorted(stored & {node.id for node in _names(value, ast.Load)}):
+    if again := sorted(names_in(target, ast.Store) & names_in(value, ast.Load)):
         names = ", ".join(again)
         for loop in loops:
             kept = site.program.added(loop, f"_first = {names}")
@@ -67,7 +64,7 @@ def _starting_afresh(
 def _keeping_the_best(site: Site, test: ast.If, best: ast.expr, new: ast.expr) -> Iterator[Edit]:
     """A value is compared with the best so far, which is then not replaced."""
     if isinstance(best, ast.Name) and site.is_assigned(best.id):
-        stored = {node.id for node in _names(test, ast.Store)}
+        stored = names_in(test, ast.Store)
         if best.id not in stored and test.body[0].lineno > test.lineno:
             update = f"{best.id} = {site.program.text(new)}"
             yield site.splice(2.2, "not updated", site.program.added(test.body[0], update))
